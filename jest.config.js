@@ -1,0 +1,33 @@
+// Jest's own require() can't load ES modules, so these are compiled along with the source.
+const ES_MODULES = [
+	'@exodus/bytes',
+	'dom-serializer',
+	'domelementtype',
+	'domhandler',
+	'domutils',
+	'encoding-sniffer',
+	'entities',
+	'htmlparser2',
+];
+
+const project = (displayName, testMatch, rest) => ({
+	displayName,
+	testMatch,
+	testEnvironment: 'node',
+	transform: { '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
+	transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES.join('|')})/)`, '<rootDir>/dist/'],
+	modulePathIgnorePatterns: ['<rootDir>/dist/package.json'],
+	...rest,
+});
+
+module.exports = {
+	testTimeout: 60_000,
+	projects: [
+		project('unit', ['<rootDir>/test/**/*.test.js'], {
+			testPathIgnorePatterns: ['<rootDir>/test/(e2e|postgres|shared)/'],
+		}),
+		project('shared', ['<rootDir>/test/shared/**/*.test.js']),
+		project('postgres', ['<rootDir>/test/postgres/**/*.test.js']),
+		project('e2e', ['<rootDir>/test/e2e/**/*.test.js']),
+	],
+};

@@ -1,0 +1,40 @@
+import type { ArticleStatus } from './status';
+
+/** What extraction finds in a page. */
+export interface ExtractedArticle {
+	canonicalUrl: string | null;
+	title: string | null;
+	byline: string | null;
+	publishedAt: string | null;
+	siteName: string | null;
+	language: string | null;
+	imageUrl: string | null;
+	wordCount: number;
+	/** Paragraphs are separated by a blank line. */
+	text: string;
+	/** The article's own markup, not yet sanitised. */
+	html: string;
+	/** What relative URLs in `html` resolve against. */
+	baseUrl: string;
+}
+
+export type Extraction =
+	{ status: 'ok'; article: ExtractedArticle } | { status: 'no-text' | 'too-large'; message: string };
+
+/** The `article` field of an Items row. */
+export interface Article {
+	status: ArticleStatus;
+	message: string | null;
+	url: string | null;
+	canonicalUrl: string | null;
+	title: string | null;
+	byline: string | null;
+	publishedAt: string | null;
+	siteName: string | null;
+	language: string | null;
+	imageUrl: string | null;
+	wordCount: number | null;
+	text: string | null;
+	html?: string | null;
+	markdown?: string | null;
+}
