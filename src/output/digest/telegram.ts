@@ -1,0 +1,18 @@
+import { type ChatService, chatMessages } from './chat-messages';
+import { escapeMarkup } from './escape-markup';
+import type { Layout } from './layout';
+import { WORD_JOINER } from './phrase';
+
+// Telegram takes 4,096 characters, and ignores formatting past 100 entities.
+// Both limits leave room for the line that n8n's Telegram node appends.
+const TELEGRAM: ChatService = {
+	maxLength: 3800,
+	maxLines: 95,
+	text: (phrase) => escapeMarkup(phrase.join(WORD_JOINER)),
+	bold: (text) => `<b>${text}</b>`,
+	link: (url, label) => `<a href="${escapeMarkup(url)}">${label}</a>`,
+};
+
+export function renderTelegram(layout: Layout): string[] {
+	return chatMessages(layout, TELEGRAM);
+}
