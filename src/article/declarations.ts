@@ -1,0 +1,52 @@
+import { readJsonLd, type LinkedArticle } from './json-ld';
+import { closest, leadingText, visitEach, type Page, type PageElement } from './tree';
+
+/** What a page declares about itself, apart from its visible text. */
+export interface Declarations {
+	/**
+	 * The first value of each meta tag, by its lower-case name. The `<title>`, `<base>` and `<link>`
+	 * elements are under "<title>", "<base>" and, for example, "<link canonical>".
+	 */
+	tags: Map<string, string>;
+	linked: LinkedArticle;
+}
+
+function declaredBy(element: PageElement): [name?: string, value?: string] {
+	const get = (name: string): string | undefined => element.attributes.get(name);
+	switch (element.tag) {
+		case 'meta':
+			return [get('property') ?? get('name') ?? get('itemprop') ?? get('http-equiv'), get('content')];
+		case 'link':
+			return [`<link ${get('rel')}>`, get('href')];
+		case 'base':
+			return ['<base>', get('href')];
+		case 'title':
+			return closest(element, ({ tag }) => tag === 'svg') ? [] : ['<title>', leadingText(element)];
+		default:
+			return [];
+	}
+}
+
+export async function readDeclarations(page: Page): Promise<Declarations> {
+	const tags = new Map<string, string>();
+	const scripts: PageElement[] = [];
+	await visitEach(page.elements, (element) => {
+		if (element.tag === 'script' && element.attributes.get('type')?.includes('ld+json'))
+			scripts.push(element);
+		const [name, value] = declaredBy(element);
+		if (!name || !value?.trim()) return;
+		const key = name.trim().toLowerCase();
+		if (!tags.has(key)) tags.set(key, value.replace(/\s+/g, ' ').trim());
+	});
+	return { tags, linked: readJsonLd(scripts) };
+}
+
+/** The titles that a page declares, the most trusted first. They may include the site's name. */
+export function declaredTitles({ tags, linked }: Declarations): string[] {
+	const titles = [tags.get('og:title'), linked.title, tags.get('twitter:title'), tags.get('<title>')];
+	return titles.filter((title) => typeof title === 'string');
+}
+
+export function declaredDescription({ tags }: Declarations): string {
+	return tags.get('og:description') ?? tags.get('description') ?? tags.get('twitter:description') ?? '';
+}

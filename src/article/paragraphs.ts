@@ -1,0 +1,149 @@
+import type { Role } from './roles';
+import { BLOCK_TAGS, NON_TEXT_TAGS, tagSet } from './tags';
+import { contains, walk, type Page, type PageElement, type PageText, type Visitor } from './tree';
+import { measureText } from './words';
+
+/** A run of text between two block boundaries. A simple table row is one paragraph. */
+export interface Paragraph {
+	nodes: PageText[];
+	text: string;
+	/** The nearest block around it. */
+	block: PageElement;
+	/** The smallest element that holds all of it. */
+	owner: PageElement;
+	/** The amount of text, as `measureText` gives it. */
+	size: number;
+	/** How much of `size` is in links, and how much of that in links to other sites. */
+	linkSize: number;
+	outboundSize: number;
+}
+
+const CELLS = tagSet('td th');
+const UNNORMAL_SPACE = /\s{2,}|[^\S ]/g;
+
+class ParagraphCollector implements Visitor {
+	readonly paragraphs: Paragraph[] = [];
+	private current: Paragraph | null = null;
+	/** White space that is written only if more text follows in the same paragraph. */
+	private gap = '';
+	private readonly blocks: PageElement[];
+	private readonly links: boolean[] = [];
+	private preDepth = 0;
+
+	constructor(
+		root: PageElement,
+		private readonly roles: Role[],
+		private readonly isOutbound: (href: string) => boolean,
+	) {
+		this.blocks = [root];
+	}
+
+	enter(element: PageElement): boolean {
+		const { tag } = element;
+		if (isUnread(element, this.roles)) return false;
+		if (tag === 'br') this.breakLine();
+		else if (CELLS.has(tag)) this.gap = '\t';
+		else if (BLOCK_TAGS.has(tag)) this.enterBlock(element);
+		else if (isLink(element)) this.links.push(this.isOutbound(element.attributes.get('href') ?? ''));
+		return true;
+	}
+
+	leave(element: PageElement): void {
+		if (isLink(element)) this.links.pop();
+		if (element.tag === 'pre') this.preDepth--;
+		if (element === this.blocks.at(-1)) {
+			this.blocks.pop();
+			this.current = null;
+		} else if (this.preDepth > 0 && BLOCK_TAGS.has(element.tag) && !this.gap.endsWith('\n')) this.gap += '\n';
+	}
+
+	text(node: PageText): void {
+		const text =
+			this.preDepth > 0 ? node.text.replaceAll('\r\n', '\n') : node.text.replace(UNNORMAL_SPACE, ' ');
+		const content = text.trim();
+		const start = text.length - text.trimStart().length;
+		this.addSpace(text.slice(0, start));
+		if (content === '') return;
+		this.append(node, content);
+		this.gap = text.slice(start + content.length);
+	}
+
+	private enterBlock(element: PageElement): void {
+		if (this.preDepth === 0) {
+			this.blocks.push(element);
+			this.current = null;
+			this.gap = '';
+		}
+		if (element.tag === 'pre') this.preDepth++;
+	}
+
+	private breakLine(): void {
+		if (this.preDepth > 0) this.gap += '\n';
+		else if (this.gap === '\n') this.current = null;
+		else this.gap = '\n';
+	}
+
+	private addSpace(space: string): void {
+		if (this.preDepth > 0) this.gap += space;
+		else this.gap ||= space;
+	}
+
+	private append(node: PageText, content: string): void {
+		const paragraph = (this.current ??= this.begin(node));
+		const size = measureText(content);
+		paragraph.text += this.gap + content;
+		paragraph.nodes.push(node);
+		paragraph.size += size;
+		if (this.links.length > 0) paragraph.linkSize += size;
+		if (this.links.at(-1)) paragraph.outboundSize += size;
+		while (paragraph.owner.parent && !contains(paragraph.owner, node.parent))
+			paragraph.owner = paragraph.owner.parent;
+	}
+
+	private begin(node: PageText): Paragraph {
+		const block = this.blocks[this.blocks.length - 1];
+		const paragraph = {
+			nodes: [],
+			text: '',
+			block,
+			owner: node.parent,
+			size: 0,
+			linkSize: 0,
+			outboundSize: 0,
+		};
+		this.paragraphs.push(paragraph);
+		// Code keeps the indentation of its first line.
+		this.gap = this.preDepth > 0 ? this.gap.slice(this.gap.lastIndexOf('\n') + 1) : '';
+		return paragraph;
+	}
+}
+
+function isLink(element: PageElement): boolean {
+	return element.tag === 'a' && element.attributes.has('href');
+}
+
+/** Hidden blocks are still read, as some pages hide the whole article until a script has run. */
+export function isUnread(element: PageElement, roles: Role[]): boolean {
+	return (
+		NON_TEXT_TAGS.has(element.tag) || (roles[element.index] === 'hidden' && !BLOCK_TAGS.has(element.tag))
+	);
+}
+
+function outboundTest(pageUrl: string): (href: string) => boolean {
+	const siteOf = (url: string): string | undefined =>
+		/^(?:https?:)?\/\/([^/?#:]+)/i
+			.exec(url)?.[1]
+			.toLowerCase()
+			.replace(/^www\./, '');
+	const site = siteOf(pageUrl) ?? '';
+	return (href) => {
+		const other = siteOf(href);
+		return other !== undefined && !`.${other}`.endsWith(`.${site}`) && !site.endsWith(`.${other}`);
+	};
+}
+
+export async function findParagraphs(page: Page, roles: Role[], pageUrl: string): Promise<Paragraph[]> {
+	const collector = new ParagraphCollector(page.root, roles, outboundTest(pageUrl));
+	await walk(page.root, collector);
+	return collector.paragraphs;
+}

@@ -1,0 +1,18 @@
+export const tagSet = (names: string): ReadonlySet<string> => new Set(names.split(' '));
+
+export const HEADINGS = tagSet('h1 h2 h3 h4 h5 h6');
+
+export const VOID_TAGS = tagSet('area base br col embed hr img input link meta param source track wbr');
+
+/** Elements that start a new paragraph. */
+export const BLOCK_TAGS = tagSet(
+	'address article aside blockquote caption center dd details dialog div dl dt fieldset figcaption figure ' +
+		'footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary ' +
+		'table tbody td tfoot th thead tr ul',
+);
+
+/** Elements whose content is not text for the reader. */
+export const NON_TEXT_TAGS = tagSet(
+	'annotation annotation-xml audio button canvas datalist iframe noembed noframes object rp rt script ' +
+		'select style svg template textarea title video',
+);

@@ -1,0 +1,108 @@
+import { escapeAttribute, escapeText } from 'entities';
+import type { Body } from './gather-body';
+import { imageSource } from './images';
+import type { Layout } from './locate-body';
+import { isUnread, type Paragraph } from './paragraphs';
+import { tagSet, VOID_TAGS } from './tags';
+import { closest, visitEach, walk, type PageElement, type PageText, type Visitor } from './tree';
+
+const KEPT_ATTRIBUTES = tagSet('alt cite colspan datetime dir height href lang rowspan start title width');
+/** Kept even when empty, since they give the content around them its shape. */
+const SHAPING_TAGS = tagSet('br hr td th');
+/** These say nothing in an article, and a sanitiser may drop them with all that they hold. */
+const UNWRAPPED_TAGS = tagSet('body form noscript picture');
+const TABLE_PARTS = tagSet('tbody td th thead tr');
+
+function startTag({ tag, attributes }: PageElement, source?: string): string {
+	if (UNWRAPPED_TAGS.has(tag)) return '';
+	let html = source ? `<${tag} src="${escapeAttribute(source)}"` : `<${tag}`;
+	for (const [name, value] of attributes) {
+		const namesLanguage = name === 'class' && (tag === 'code' || tag === 'pre');
+		if (KEPT_ATTRIBUTES.has(name) || namesLanguage) html += ` ${name}="${escapeAttribute(value)}"`;
+	}
+	return `${html}>`;
+}
+
+/** Writes an element only once something inside it proves worth keeping. */
+class HtmlWriter implements Visitor {
+	readonly parts: string[] = [];
+	firstImage: string | null = null;
+	private lastImage: string | null = null;
+	/** For each open element, where its markup begins in `parts`. */
+	private readonly starts: number[] = [];
+	/** The length of `parts` after the last text or image. */
+	private contentEnd = 0;
+
+	constructor(
+		private readonly layout: Layout,
+		private readonly body: Body,
+		private readonly texts: ReadonlySet<PageText>,
+		private readonly keepsImage: (image: PageElement) => boolean,
+	) {}
+
+	enter(element: PageElement): boolean {
+		if (isUnread(element, this.layout.roles)) return false;
+		if (element.tag === 'img') this.image(element);
+		else if (element.tag === 'br' || element.tag === 'hr') this.parts.push(startTag(element));
+		if (VOID_TAGS.has(element.tag)) return false;
+		this.starts.push(this.parts.length);
+		this.parts.push(this.isUnwrapped(element) ? '' : startTag(element));
+		return true;
+	}
+
+	leave(element: PageElement): void {
+		const start = this.starts.pop() ?? 0;
+		if (this.contentEnd <= start && !SHAPING_TAGS.has(element.tag)) {
+			// An element that holds only a space still separates two words.
+			const hadSpace = this.parts.splice(start).some((part) => part !== '' && part.trim() === '');
+			if (hadSpace) this.parts.push(' ');
+		} else if (!this.isUnwrapped(element)) this.parts.push(`</${element.tag}>`);
+	}
+
+	text(node: PageText): void {
+		if (this.texts.has(node)) this.contentEnd = this.parts.push(escapeText(node.text));
+		else if (node.text.trim() === '') this.parts.push(node.text);
+	}
+
+	private isUnwrapped(element: PageElement): boolean {
+		return UNWRAPPED_TAGS.has(element.tag) || (element === this.body.root && TABLE_PARTS.has(element.tag));
+	}
+
+	private image(element: PageElement): void {
+		const source = this.keepsImage(element) ? imageSource(element) : null;
+		// A lazy image is often followed by a copy for readers without scripts.
+		if (!source || source === this.lastImage) return;
+		this.firstImage ??= source;
+		this.lastImage = source;
+		this.contentEnd = this.parts.push(startTag(element, source));
+	}
+}
+
+/** The markup of the kept paragraphs, with the pictures among them and their captions. */
+export async function writeHtml(
+	layout: Layout,
+	body: Body,
+	kept: Paragraph[],
+): Promise<{ html: string; firstImage: string | null }> {
+	const texts = new Set<PageText>();
+	const isCaption = ({ owner }: Paragraph): boolean => {
+		const clutter = body.clutter[owner.index];
+		return clutter !== null && layout.roles[clutter.index] === 'caption';
+	};
+	await visitEach(
+		[...kept, ...body.paragraphs.filter(isCaption)].flatMap(({ nodes }) => nodes),
+		(node) => texts.add(node),
+	);
+	const keepsImage = (image: PageElement): boolean => {
+		const clutter = body.clutter[image.index];
+		return (
+			!clutter ||
+			clutter.tag === 'noscript' ||
+			layout.roles[clutter.index] === 'caption' ||
+			!closest(image, () => true)
+		);
+	};
+	const writer = new HtmlWriter(layout, body, texts, keepsImage);
+	await walk(body.root, writer);
+	return { html: writer.parts.join('').trim(), firstImage: writer.firstImage };
+}
