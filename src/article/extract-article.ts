@@ -1,40 +1,62 @@
 import type { Extraction } from '../model/article';
 import { httpUrl } from '../text/urls';
-import { declaredTitles, readDeclarations } from './declarations';
-import { gatherBody } from './gather-body';
+import { findConsentNotices } from './consent-notices';
+import { declaredTitles, readDeclarations, type Declarations } from './declarations';
+import { gatherBody, type Body } from './gather-body';
 import { findHeadline } from './headline';
-import { locateCore } from './locate-body';
+import type { Layout } from './layout';
+import { locateCore } from './locate-core';
 import { findMetadata } from './metadata';
-import { findParagraphs } from './paragraphs';
+import { findWall, isLeftover, OBSTACLES } from './obstacles';
+import { findParagraphs, type Paragraph } from './paragraphs';
 import { MAX_NODES, parsePage } from './parse-page';
 import { findRoles } from './roles';
+import type { Page } from './tree';
 import { trimBody } from './trim-body';
 import { countWords } from './words';
 import { writeHtml } from './write-html';
 
 const TOO_LARGE = `The page is too complex to read: it has more than ${MAX_NODES.toLocaleString('en')} elements and pieces of text.`;
 
+async function readLayout(page: Page, declarations: Declarations, pageUrl: string): Promise<Layout> {
+	const roles = await findRoles(page);
+	const paragraphs = await findParagraphs(page, roles, pageUrl);
+	return { page, roles, paragraphs, headline: await findHeadline(paragraphs, declaredTitles(declarations)) };
+}
+
+/** The article's paragraphs, or a message that says why there are none. */
+async function findText(
+	whole: Layout,
+	declarations: Declarations,
+): Promise<{ body: Body; kept: Paragraph[] } | string> {
+	const notices = await findConsentNotices(whole, declarations);
+	const layout = { ...whole, paragraphs: notices.remaining };
+	const hadBanner = layout.paragraphs.length < whole.paragraphs.length;
+	const explainAbsence = (): string =>
+		findWall(layout.paragraphs) ?? (hadBanner ? OBSTACLES.consent : OBSTACLES.empty);
+
+	const core = await locateCore(layout);
+	if (!core) return explainAbsence();
+	const body = await gatherBody(layout, core);
+	const kept = await trimBody(layout, body);
+	if (kept.length > 0 && notices.isNotice(kept)) return OBSTACLES.consent;
+	return findWall(kept) ?? (isLeftover(layout, body, kept) ? explainAbsence() : { body, kept });
+}
+
 /** Finds the article in a page. It fetches nothing, runs no script, and yields to the event loop. */
 export async function extractArticle(html: string, pageUrl: string): Promise<Extraction> {
 	const page = await parsePage(html);
 	if (!page) return { status: 'too-large', message: TOO_LARGE };
 	const declarations = await readDeclarations(page);
-	const roles = await findRoles(page);
-	const paragraphs = await findParagraphs(page, roles, pageUrl);
-	const headline = await findHeadline(paragraphs, declaredTitles(declarations));
-	const layout = { page, roles, paragraphs, headline };
+	const layout = await readLayout(page, declarations, pageUrl);
+	const found = await findText(layout, declarations);
+	if (typeof found === 'string') return { status: 'no-text', message: found };
 
-	const core = await locateCore(layout);
-	if (!core) return { status: 'no-text', message: 'The page has no article text.' };
-	const body = await gatherBody(layout, core);
-	const kept = trimBody(layout, body);
+	const { body, kept } = found;
 	const text = kept.map((paragraph) => paragraph.text).join('\n\n');
-
 	const baseUrl = httpUrl(declarations.tags.get('<base>'), pageUrl) ?? pageUrl;
 	const { html: articleHtml, firstImage } = await writeHtml(layout, body, kept);
 	const metadata = await findMetadata(declarations, layout, { root: body.root, baseUrl, firstImage });
-	return {
-		status: 'ok',
-		article: { ...metadata, wordCount: await countWords(text), text, html: articleHtml, baseUrl },
-	};
+	const wordCount = await countWords(text);
+	return { status: 'ok', article: { ...metadata, wordCount, text, html: articleHtml, baseUrl } };
 }

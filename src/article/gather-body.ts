@@ -1,74 +1,139 @@
-import { proseValue, type Layout } from './locate-body';
+import { LINE_SIZE, proseValue, type Layout } from './layout';
 import type { Paragraph } from './paragraphs';
 import { isClutter } from './roles';
-import { closest, contains, visitEach, type PageElement } from './tree';
+import { closest, contains, inherit, select, visitEach, type PageElement } from './tree';
 
+/** The stretch of a page from the start of its article to the end, with all that lies in between. */
 export interface Body {
+	core: PageElement;
+	/** The smallest element that holds the whole stretch. */
 	root: PageElement;
+	/** The stretch, as element indexes. */
+	start: number;
+	end: number;
 	paragraphs: Paragraph[];
 	/** Per element: the outermost clutter that it lies in, not counting what wraps the article. */
 	clutter: (PageElement | null)[];
 }
 
 function styleOf({ tag, attributes }: PageElement): string {
-	const firstClass = /\S+/.exec(attributes.get('class') ?? '')?.[0] ?? '';
+	const firstClass = /\S{1,50}/.exec(attributes.get('class') ?? '')?.[0] ?? '';
 	return `${tag}.${firstClass.replace(/\d+/g, '')}`;
 }
 
 /** Per element, a number that is the same for elements that the page's template made alike. */
-async function findTemplates({ page }: Layout): Promise<Uint32Array> {
-	const templates = new Uint32Array(page.elements.length);
+function findTemplates({ page }: Layout): Promise<number[]> {
 	const known = new Map<string, number>();
-	await visitEach(page.elements, (element) => {
-		const key = `${element.parent ? templates[element.parent.index] : ''} ${styleOf(element)}`;
-		if (!known.has(key)) known.set(key, known.size);
-		templates[element.index] = known.get(key) ?? 0;
+	return inherit(page, -1, (element, outerTemplate) => {
+		const key = `${outerTemplate} ${styleOf(element)}`;
+		const template = known.get(key) ?? known.size;
+		known.set(key, template);
+		return template;
 	});
-	return templates;
 }
 
-async function findClutter({ page, roles }: Layout, core: PageElement): Promise<Body['clutter']> {
+function findClutter({ page, roles }: Layout, core: PageElement): Promise<Body['clutter']> {
 	// A name that wraps the article misleads, and so it does on the article's other sections.
 	const misleading = new Set<string | undefined>();
-	for (let element: PageElement | null = core; element; element = element.parent)
-		misleading.add(element.attributes.get('class'));
-	misleading.delete(undefined);
-	const clutter: Body['clutter'] = [];
-	await visitEach(page.elements, (element) => {
-		const isOwn =
-			isClutter(roles[element.index]) &&
-			!contains(element, core) &&
-			!misleading.has(element.attributes.get('class'));
-		clutter.push((element.parent && clutter[element.parent.index]) ?? (isOwn ? element : null));
+	for (let element: PageElement | null = core; element; element = element.parent) {
+		if (element.attributes.get('class')) misleading.add(element.attributes.get('class'));
+	}
+	return inherit<PageElement | null>(page, null, (element, outerClutter) => {
+		if (outerClutter || !isClutter(roles[element.index])) return outerClutter;
+		return contains(element, core) || misleading.has(element.attributes.get('class')) ? null : element;
 	});
-	return clutter;
+}
+
+/** A block whose template holds more of the prose than any other. */
+async function findTypicalBlock(prose: Paragraph[], templates: number[]): Promise<PageElement | undefined> {
+	const sums = new Map<number, number>();
+	let typical: PageElement | undefined;
+	let largest = 0;
+	await visitEach(prose, (paragraph) => {
+		const template = templates[paragraph.block.index];
+		const sum = (sums.get(template) ?? 0) + proseValue(paragraph);
+		sums.set(template, sum);
+		if (sum > largest) [typical, largest] = [paragraph.block, sum];
+	});
+	return typical;
+}
+
+const totalProse = (paragraphs: Paragraph[]): number =>
+	paragraphs.reduce((sum, one) => sum + proseValue(one), 0);
+
+/** The prose outside the core that belongs with it, looked for one ancestor at a time. */
+async function findContinuations(
+	layout: Layout,
+	core: PageElement,
+	prose: Paragraph[],
+): Promise<Paragraph[]> {
+	const { page, roles, headline } = layout;
+	const templates = await findTemplates(layout);
+	const joints = await inherit(page, page.root, (element, outer) =>
+		contains(element, core) ? element : outer,
+	);
+	const byJoint = new Map<PageElement, Paragraph[]>();
+	await visitEach(prose, (paragraph) => {
+		const joint = joints[paragraph.owner.index];
+		const group = byJoint.get(joint) ?? [];
+		group.push(paragraph);
+		byJoint.set(joint, group);
+	});
+	const inCore = byJoint.get(core) ?? [];
+	const typical = await findTypicalBlock(inCore, templates);
+	if (!typical) return [];
+
+	const found: Paragraph[][] = [];
+	const substantial = totalProse(inCore) / 3;
+	const startsAfter = headline && headline.owner.index < core.index ? headline.owner.index : 0;
+	let isAdjacent = true;
+	for (
+		let inner = core;
+		inner.parent && inner.tag !== 'article' && inner.tag !== 'main';
+		inner = inner.parent
+	) {
+		const joint = inner.parent;
+		const group = (byJoint.get(joint) ?? []).filter(
+			({ owner }) => owner.index > startsAfter || owner === joint,
+		);
+		const isDeclared = roles[joint.index] === 'body' && joint.index > startsAfter;
+		const styledAlike = await select(group, ({ block }) => styleOf(block) === styleOf(typical));
+		const isSection = isAdjacent && styledAlike.length > 2 && totalProse(styledAlike) > substantial;
+		const isNeighbour = (block: PageElement): boolean =>
+			isAdjacent &&
+			(block === joint || block.parent === joint || isSection) &&
+			styleOf(block) === styleOf(typical);
+		const accepted = await select(
+			group,
+			({ block }) =>
+				(isDeclared && isAdjacent) ||
+				templates[block.index] === templates[typical.index] ||
+				isNeighbour(block),
+		);
+		found.push(accepted);
+		if (accepted.length < group.length / 2) isAdjacent = false;
+	}
+	return found.flat();
 }
 
 /** Adds to the core the other sections of an article that is split by pictures or advertisements. */
 export async function gatherBody(layout: Layout, core: PageElement): Promise<Body> {
 	const clutter = await findClutter(layout, core);
-	const templates = await findTemplates(layout);
-	const limit = closest(core, ({ tag }) => tag === 'article' || tag === 'main') ?? layout.page.root;
-	const candidates = layout.paragraphs.filter(({ owner }) => contains(limit, owner));
-
-	const proseByTemplate = new Map<number, number>();
-	let coreProse = 0;
-	await visitEach(candidates, (paragraph) => {
-		if (!contains(core, paragraph.owner) || clutter[paragraph.owner.index]) return;
-		const template = templates[paragraph.block.index];
-		proseByTemplate.set(template, (proseByTemplate.get(template) ?? 0) + proseValue(paragraph));
-		coreProse += proseValue(paragraph);
-	});
-
+	const prose = await select(
+		layout.paragraphs,
+		(paragraph) => !clutter[paragraph.owner.index] && proseValue(paragraph) >= LINE_SIZE / 2,
+	);
 	let root = core;
-	let first = candidates.findIndex(({ owner }) => contains(core, owner));
-	let last = candidates.findLastIndex(({ owner }) => contains(core, owner));
-	await visitEach(candidates.entries(), ([position, paragraph]) => {
-		const isAlike = (proseByTemplate.get(templates[paragraph.block.index]) ?? 0) > coreProse / 4;
-		if (!isAlike || clutter[paragraph.owner.index] || proseValue(paragraph) < 40) return;
-		root = closest(root, (element) => contains(element, paragraph.owner)) ?? root;
-		first = Math.min(first, position);
-		last = Math.max(last, position);
+	let { index: start, lastIndex: end } = core;
+	await visitEach(await findContinuations(layout, core, prose), ({ block }) => {
+		// A section's headings and short lines come with its prose.
+		const section = block.parent && !contains(block.parent, core) ? block.parent : block;
+		root = closest(root, (element) => contains(element, section)) ?? root;
+		start = Math.min(start, section.index);
+		end = Math.max(end, section.lastIndex);
 	});
-	return { root, paragraphs: candidates.slice(first, last + 1), clutter };
+	const isInside = ({ owner }: Paragraph): boolean => start <= owner.index && owner.index <= end;
+	const { paragraphs } = layout;
+	const stretch = paragraphs.slice(paragraphs.findIndex(isInside), paragraphs.findLastIndex(isInside) + 1);
+	return { core, root, start, end, paragraphs: stretch, clutter };
 }

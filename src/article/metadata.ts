@@ -2,7 +2,7 @@ import type { ExtractedArticle } from '../model/article';
 import { parseDate } from '../text/dates';
 import { httpUrl } from '../text/urls';
 import { declaredTitles, type Declarations } from './declarations';
-import type { Layout } from './locate-body';
+import type { Layout } from './layout';
 import { isClutter } from './roles';
 import { closest, leadingText, visitEach, type PageElement } from './tree';
 

@@ -1,5 +1,5 @@
 import type { Role } from './roles';
-import { BLOCK_TAGS, NON_TEXT_TAGS, tagSet } from './tags';
+import { BLOCK_TAGS, CELLS, NON_TEXT_TAGS } from './tags';
 import { contains, walk, type Page, type PageElement, type PageText, type Visitor } from './tree';
 import { measureText } from './words';
 
@@ -18,7 +18,6 @@ export interface Paragraph {
 	outboundSize: number;
 }
 
-const CELLS = tagSet('td th');
 const UNNORMAL_SPACE = /\s{2,}|[^\S ]/g;
 
 class ParagraphCollector implements Visitor {

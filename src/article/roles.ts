@@ -1,5 +1,5 @@
 import { tagSet } from './tags';
-import { visitEach, type Page, type PageElement } from './tree';
+import { isText, visitEach, type Page, type PageElement } from './tree';
 
 /**
  * What an element's tag and attributes suggest that it is. Only a suggestion: themes also put names
@@ -65,9 +65,20 @@ function isHidden({ attributes }: PageElement): boolean {
 	);
 }
 
+/** A picture and a row of links inside a line of text: a card that shows when the pointer is on a name. */
+function isHoverCard({ tag, children }: PageElement): boolean {
+	if (tag !== 'span' || children.length < 4) return false;
+	const kinds = children.map((child) => (isText(child) ? child.text.trim() && 'text' : child.tag));
+	const links = kinds.filter((kind) => kind === 'a');
+	return links.length >= 3 && kinds.includes('img') && !kinds.includes('text') && !kinds.includes('br');
+}
+
 function roleOf(element: PageElement): Role {
 	const { tag, attributes } = element;
 	if (tag === 'figcaption') return 'caption';
+	if (isHoverCard(element)) return 'hidden';
+	// A row's names describe its data.
+	if (tag === 'tr') return isHidden(element) ? 'hidden' : null;
 	if (attributes.size === 0) return FURNITURE_TAGS.has(tag) ? 'furniture' : null;
 	const itemprop = attributes.get('itemprop') ?? '';
 	if (itemprop.includes('articleBody')) return 'body';

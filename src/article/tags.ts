@@ -16,3 +16,8 @@ export const NON_TEXT_TAGS = tagSet(
 	'annotation annotation-xml audio button canvas datalist iframe noembed noframes object rp rt script ' +
 		'select style svg template textarea title video',
 );
+
+/** Blocks that are part of a text, as opposed to containers that hold one. */
+export const TEXT_TAGS = tagSet('blockquote dd dl dt h1 h2 h3 h4 h5 h6 li ol p pre table tbody thead tr ul');
+
+export const CELLS = tagSet('td th');

@@ -1,4 +1,4 @@
-import { BLOCK_TAGS, HEADINGS, tagSet, VOID_TAGS } from './tags';
+import { BLOCK_TAGS, CELLS, HEADINGS, tagSet, VOID_TAGS } from './tags';
 import { isText, type Page, type PageElement } from './tree';
 
 /** Deeper elements become siblings, as in browsers. It bounds every climb towards the root. */
@@ -7,7 +7,6 @@ const MAX_TEXT_NODE_LENGTH = 32_768;
 
 /** Pages omit, repeat and misplace these, so their attributes are kept and their structure is not. */
 const FRAME_TAGS = tagSet('html head body');
-const CELLS = tagSet('td th');
 const DEFINITIONS = tagSet('dd dt');
 const TABLE = tagSet('table');
 

@@ -86,3 +86,25 @@ export async function visitEach<T>(items: Iterable<T>, visit: (item: T) => void)
 		if (pause) await pause;
 	}
 }
+
+/** Gives each element, by index, a value that is made from its parent's. */
+export async function inherit<T>(
+	page: Page,
+	initial: T,
+	derive: (element: PageElement, outer: T) => T,
+): Promise<T[]> {
+	const values: T[] = [];
+	await visitEach(page.elements, (element) => {
+		values.push(derive(element, element.parent ? values[element.parent.index] : initial));
+	});
+	return values;
+}
+
+/** `Array.filter` that leaves the event loop its turns. */
+export async function select<T>(items: T[], test: (item: T, position: number) => boolean): Promise<T[]> {
+	const selected: T[] = [];
+	await visitEach(items.keys(), (position) => {
+		if (test(items[position], position)) selected.push(items[position]);
+	});
+	return selected;
+}

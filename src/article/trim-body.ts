@@ -1,15 +1,108 @@
 import type { Body } from './gather-body';
-import type { Layout } from './locate-body';
+import { LINE_SIZE, sumPerElement, totalSize, type Layout } from './layout';
 import type { Paragraph } from './paragraphs';
-import { HEADINGS } from './tags';
+import { CALL_TO_ACTION, CROSS_REFERENCE, FURNITURE_LABEL, PHOTO_CREDIT } from './phrases';
+import { BLOCK_TAGS, HEADINGS, TEXT_TAGS } from './tags';
+import { closest, contains, inherit, select } from './tree';
 
-const isLinkOnly = ({ size, linkSize, outboundSize }: Paragraph): boolean =>
-	linkSize - outboundSize > size * 0.7;
+/** Promotions and teasers are no longer than this; a longer paragraph is the author's own. */
+const NOTE_SIZE = 4 * LINE_SIZE;
+const SENTENCE_END = /[.!?…。！？؟।]["'”’»)\]」』]*$/;
 
-export function trimBody(layout: Layout, body: Body): Paragraph[] {
-	let kept = body.paragraphs.filter(
-		(p) => !body.clutter[p.owner.index] && p !== layout.headline && !isLinkOnly(p),
+const inboundSize = ({ linkSize, outboundSize }: Paragraph): number => linkSize - outboundSize;
+const isHeading = ({ block }: Paragraph): boolean => HEADINGS.has(block.tag);
+const endsSentence = ({ text }: Paragraph): boolean => SENTENCE_END.test(text.slice(-5));
+const isStructured = ({ block }: Paragraph): boolean =>
+	/^(?:blockquote|dd|dt|li|pre|td|th|tr)$/.test(block.tag);
+
+/** Little but a link to another page of the same site. */
+function isSiteLink(paragraph: Paragraph): boolean {
+	const { size, linkSize, block } = paragraph;
+	if (block.tag === 'tr' || block.tag === 'pre') return false;
+	return inboundSize(paragraph) > size * 0.7 && size - linkSize < LINE_SIZE / 2;
+}
+
+function isSignpost(paragraph: Paragraph): boolean {
+	const { text, size, linkSize, block } = paragraph;
+	if (size > NOTE_SIZE || block.tag === 'pre' || block.tag === 'tr') return false;
+	return FURNITURE_LABEL.test(text) || (linkSize > 0 && CROSS_REFERENCE.test(text));
+}
+
+/** An unmarked caption: a short line under a picture, set in italics or ending in a credit. */
+export function isCaption({ page, roles }: Layout, body: Body, paragraph: Paragraph): boolean {
+	const { owner, size, text } = paragraph;
+	const clutter = body.clutter[owner.index];
+	if (clutter) return roles[clutter.index] === 'caption';
+	if (size > NOTE_SIZE || isStructured(paragraph) || isHeading(paragraph)) return false;
+	const frame = closest(owner, ({ tag }) => tag === 'figure' || tag === 'blockquote' || tag === 'table');
+	if (frame?.tag === 'figure' && !contains(frame, body.core)) return true;
+	const before = page.elements.slice(Math.max(0, owner.index - 3), owner.index + 2);
+	const isSetApart = /^(?:em|i|small)$/.test(owner.tag) && !endsSentence(paragraph);
+	return before.some(({ tag }) => tag === 'img') && (isSetApart || PHOTO_CREDIT.test(text));
+}
+
+/** Per element, whether it is in a box of links to other stories, with or without their teasers. */
+async function findLinkBoxes({ page }: Layout, body: Body, paragraphs: Paragraph[]): Promise<boolean[]> {
+	const size = await sumPerElement(page, paragraphs, (paragraph) => paragraph.size);
+	const linked = await sumPerElement(page, paragraphs, (one) => (isSiteLink(one) ? one.size : 0));
+	const teaserTitles = await sumPerElement(page, paragraphs, (one) =>
+		Number(isSiteLink(one) && isHeading(one)),
 	);
-	while (kept.length > 1 && HEADINGS.has(kept[kept.length - 1].block.tag)) kept = kept.slice(0, -1);
-	return kept;
+	const largeShare = size[body.root.index] / 2;
+	return inherit(page, false, (element, inBox) => {
+		const { tag, index } = element;
+		if (inBox) return true;
+		if (
+			!BLOCK_TAGS.has(tag) ||
+			TEXT_TAGS.has(tag) ||
+			contains(element, body.core) ||
+			size[index] > largeShare
+		)
+			return false;
+		const rest = size[index] - linked[index];
+		return (linked[index] > rest && rest < NOTE_SIZE) || rest < teaserTitles[index] * NOTE_SIZE;
+	});
+}
+
+/** A post that is mostly links keeps them, provided that they are in its own flow of text. */
+async function dropSiteLinks(layout: Layout, body: Body, paragraphs: Paragraph[]): Promise<Paragraph[]> {
+	const links = await select(paragraphs, isSiteLink);
+	const inFlow = links.filter(({ block }) => TEXT_TAGS.has(block.tag) && !HEADINGS.has(block.tag));
+	if (totalSize(inFlow) > totalSize(paragraphs) / 2) return paragraphs;
+	const inBox = await findLinkBoxes(layout, body, paragraphs);
+	const isDropped = (paragraph: Paragraph | undefined): boolean =>
+		paragraph !== undefined && (inBox[paragraph.owner.index] || isSiteLink(paragraph));
+	return select(paragraphs, (paragraph, position) => {
+		const introducesLinks =
+			paragraph.size < LINE_SIZE / 2 &&
+			!endsSentence(paragraph) &&
+			!isStructured(paragraph) &&
+			isDropped(paragraphs[position + 1]) &&
+			isDropped(paragraphs[position + 2] ?? paragraphs[position + 1]);
+		return !isDropped(paragraph) && !introducesLinks;
+	});
+}
+
+function isAfterword(paragraph: Paragraph): boolean {
+	const { size, linkSize, text } = paragraph;
+	if (isHeading(paragraph)) return true;
+	if (size > NOTE_SIZE || isStructured(paragraph)) return false;
+	return CALL_TO_ACTION.test(text) && (linkSize > 0 || size < LINE_SIZE);
+}
+
+/** The paragraphs of the body that are the article's own text. */
+export async function trimBody(layout: Layout, body: Body): Promise<Paragraph[]> {
+	const { headline } = layout;
+	const uncluttered = await select(
+		body.paragraphs,
+		(paragraph) =>
+			!body.clutter[paragraph.owner.index] &&
+			paragraph.text !== headline?.text &&
+			!isSignpost(paragraph) &&
+			!isCaption(layout, body, paragraph),
+	);
+	const kept = await dropSiteLinks(layout, body, uncluttered);
+	const tail = kept.slice(Math.max(kept.length - 10, Math.ceil(kept.length / 2)));
+	const afterwords = tail.length - 1 - tail.findLastIndex((paragraph) => !isAfterword(paragraph));
+	return kept.slice(0, kept.length - afterwords);
 }

@@ -1,10 +1,11 @@
 import { escapeAttribute, escapeText } from 'entities';
 import type { Body } from './gather-body';
 import { imageSource } from './images';
-import type { Layout } from './locate-body';
+import type { Layout } from './layout';
 import { isUnread, type Paragraph } from './paragraphs';
 import { tagSet, VOID_TAGS } from './tags';
-import { closest, visitEach, walk, type PageElement, type PageText, type Visitor } from './tree';
+import { visitEach, walk, type PageElement, type PageText, type Visitor } from './tree';
+import { isCaption } from './trim-body';
 
 const KEPT_ATTRIBUTES = tagSet('alt cite colspan datetime dir height href lang rowspan start title width');
 /** Kept even when empty, since they give the content around them its shape. */
@@ -85,22 +86,13 @@ export async function writeHtml(
 	kept: Paragraph[],
 ): Promise<{ html: string; firstImage: string | null }> {
 	const texts = new Set<PageText>();
-	const isCaption = ({ owner }: Paragraph): boolean => {
-		const clutter = body.clutter[owner.index];
-		return clutter !== null && layout.roles[clutter.index] === 'caption';
-	};
-	await visitEach(
-		[...kept, ...body.paragraphs.filter(isCaption)].flatMap(({ nodes }) => nodes),
-		(node) => texts.add(node),
-	);
-	const keepsImage = (image: PageElement): boolean => {
-		const clutter = body.clutter[image.index];
-		return (
-			!clutter ||
-			clutter.tag === 'noscript' ||
-			layout.roles[clutter.index] === 'caption' ||
-			!closest(image, () => true)
-		);
+	const keep = ({ nodes }: Paragraph): void => nodes.forEach((node) => texts.add(node));
+	await visitEach(kept, keep);
+	await visitEach(body.paragraphs, (paragraph) => isCaption(layout, body, paragraph) && keep(paragraph));
+	const keepsImage = ({ index }: PageElement): boolean => {
+		const clutter = body.clutter[index];
+		if (index < body.start || index > body.end) return false;
+		return !clutter || clutter.tag === 'noscript' || layout.roles[clutter.index] === 'caption';
 	};
 	const writer = new HtmlWriter(layout, body, texts, keepsImage);
 	await walk(body.root, writer);

@@ -1,0 +1,49 @@
+import type { Body } from './gather-body';
+import { LINE_SIZE, totalSize, type Layout } from './layout';
+import type { Paragraph } from './paragraphs';
+import { LOGIN_DEMAND, SCRIPT_DEMAND } from './phrases';
+import { isClutter } from './roles';
+import { closest, contains } from './tree';
+
+/** Why a page has no article to give, in words for the user. */
+export const OBSTACLES = {
+	consent: 'The page shows only a cookie or privacy notice. The article is behind it and could not be read.',
+	login: 'The page asks the reader to log in or subscribe, and does not show the article.',
+	script:
+		'The page shows its content only in a full web browser with JavaScript, so there is no text to read.',
+	empty:
+		'The page has no article text. It may be empty, hold only pictures or video, or need a full web browser.',
+};
+
+/** A text longer than this is an article, whatever it says about logging in. */
+const WALL_SIZE = 10 * LINE_SIZE;
+const SHORT_POST_SIZE = 4 * LINE_SIZE;
+
+/** The wall that makes up much of a short text, if any. */
+export function findWall(paragraphs: Paragraph[]): string | null {
+	const size = totalSize(paragraphs);
+	if (size > WALL_SIZE) return null;
+	const isMostly = (demand: RegExp): boolean => {
+		const other = totalSize(paragraphs.filter(({ text }) => !demand.test(text)));
+		return other < size * 0.7 && other < SHORT_POST_SIZE / 2;
+	};
+	if (isMostly(SCRIPT_DEMAND)) return OBSTACLES.script;
+	return isMostly(LOGIN_DEMAND) ? OBSTACLES.login : null;
+}
+
+/** A few words are a post only where a post would be. Elsewhere they are what is left of an empty page. */
+export function isLeftover({ roles, headline }: Layout, { core }: Body, kept: Paragraph[]): boolean {
+	const size = totalSize(kept);
+	if (size > SHORT_POST_SIZE) return false;
+	const frame = closest(core, (element) => {
+		const role = roles[element.index];
+		return (
+			role !== null || element.tag === 'article' || (headline !== null && contains(element, headline.owner))
+		);
+	});
+	if (!frame) return size < LINE_SIZE / 2;
+	const isArticle = frame.tag === 'article' || roles[frame.index] === 'body';
+	if (isArticle) return size === 0;
+	const holdsHeadline = headline !== null && contains(frame, headline.owner);
+	return size < LINE_SIZE / 4 || (isClutter(roles[frame.index]) && !holdsHeadline);
+}
