@@ -1,0 +1,9 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+export const WEEK = 7 * DAY;
+
+export function isoTime(time: number): string {
+	return new Date(time).toISOString();
+}

@@ -1,0 +1,40 @@
+const TRACKING_PARAMETER =
+	/^(?:utm_\w*|mc_[ce]id|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|twclid|igshid|mkt_tok|_hsenc|_hsmi|_ga|_gl|(?:at|ns|pk|mtm)_(?:campaign|medium|source|mchannel|linkname|fee|kwd)|wt_mc|wt_zmc|ncid|ocid|cmpid|xtor)(?:=|$)/i;
+
+export function parseHttpUrl(text: string, base?: string): URL | null {
+	const url = URL.parse(text, base);
+	return url?.protocol === 'https:' || url?.protocol === 'http:' ? url : null;
+}
+
+/** An absolute http(s) URL with no user or password, or null. */
+export function httpUrl(text: string | null | undefined, base?: string): string | null {
+	const trimmed = text?.trim();
+	const url = trimmed ? parseHttpUrl(trimmed, base) : null;
+	if (!url) return null;
+	if (url.username || url.password) url.username = url.password = '';
+	return url.href;
+}
+
+/** Like `httpUrl`, but a link that is already absolute keeps the publisher's spelling. */
+export function publishedUrl(text: string | null | undefined, base?: string): string | null {
+	const trimmed = text?.trim();
+	if (trimmed && /^https?:\/\/[^\s@/\\]+(?:[/?#][^\s\p{Cc}]*)?$/u.test(trimmed) && URL.canParse(trimmed)) {
+		return trimmed;
+	}
+	return httpUrl(trimmed, base);
+}
+
+/** Works on the text, since URLSearchParams would rewrite the bytes of legacy encodings. */
+export function withoutParameters(url: string, unwanted: (parameter: string) => boolean): string {
+	const parts = url.includes('?') ? /^([^?#]*)\?([^#]*)(.*)$/s.exec(url) : null;
+	if (!parts) return url;
+	const kept = parts[2].split('&').filter((parameter) => parameter && !unwanted(parameter));
+	return parts[1] + (kept.length > 0 ? `?${kept.join('&')}` : '') + parts[3];
+}
+
+/** An ID or link, less what changes while the item stays the same. */
+export function comparable(id: string): string {
+	const scheme = /^https?:\/\//i.exec(id);
+	if (!scheme) return id;
+	return withoutParameters(id.slice(scheme[0].length), (parameter) => TRACKING_PARAMETER.test(parameter));
+}
