@@ -28,6 +28,9 @@ module.exports = {
 		}),
 		project('shared', ['<rootDir>/test/shared/**/*.test.js']),
 		project('postgres', ['<rootDir>/test/postgres/**/*.test.js']),
-		project('e2e', ['<rootDir>/test/e2e/**/*.test.js']),
+		project('e2e', ['<rootDir>/test/e2e/**/*.test.js'], {
+			globalSetup: '<rootDir>/test/e2e/support/global-setup.js',
+			setupFilesAfterEnv: ['<rootDir>/test/e2e/support/time-limit.js'],
+		}),
 	],
 };

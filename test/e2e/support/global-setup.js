@@ -1,0 +1,14 @@
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+const { packAndInstall } = require('./install-package');
+const { cachedN8n } = require('./n8n-cache');
+
+/** Packs and installs the package once. Each server starts from a copy of this folder. */
+module.exports = () => {
+	cachedN8n();
+	const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'feedwatch-e2e-'));
+	process.once('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
+	packAndInstall(folder);
+	process.env.FEEDWATCH_E2E_FOLDER = folder;
+};

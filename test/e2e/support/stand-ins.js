@@ -1,0 +1,96 @@
+const { execFileSync } = require('node:child_process');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const http = require('node:http');
+const https = require('node:https');
+const path = require('node:path');
+const { json } = require('node:stream/consumers');
+const { simpleParser } = require('mailparser');
+const { SMTPServer } = require('smtp-server');
+const { requireProgram } = require('../../support/services');
+
+const HOST = '127.0.0.1';
+
+/** Records each JSON request, and answers with `answer(body)`, which gives `{ status, body }`. */
+function jsonHandler(requests, answer) {
+	return async (request, response) => {
+		const { method, url, headers } = request;
+		const body = await json(request);
+		const { status = 200, body: reply = {} } = answer(body);
+		requests.push({ method, url, headers, body, status });
+		response.writeHead(status, { 'content-type': 'application/json', connection: 'close' });
+		response.end(JSON.stringify(reply));
+	};
+}
+
+async function listen(server) {
+	await once(server.listen(0, HOST), 'listening');
+	const stop = () => {
+		server.close();
+		server.closeAllConnections();
+	};
+	return { url: `http://${HOST}:${server.address().port}`, stop };
+}
+
+async function startJsonEndpoint(answer) {
+	const requests = [];
+	return { requests, ...(await listen(http.createServer(jsonHandler(requests, answer)))) };
+}
+
+/** OpenAI's chat completions. `reply(messages)` gives the assistant's message. */
+async function startModel(reply) {
+	const endpoint = await startJsonEndpoint(({ model, messages }) => {
+		const message = { role: 'assistant', content: null, ...reply(messages) };
+		const choices = [{ index: 0, message, finish_reason: message.tool_calls ? 'tool_calls' : 'stop' }];
+		const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
+		return { body: { id: 'chatcmpl-1', object: 'chat.completion', created: 1, model, choices, usage } };
+	});
+	return { ...endpoint, credential: { apiKey: 'model-test-key', url: `${endpoint.url}/v1` } };
+}
+
+/**
+ * Slack's Web API. n8n's Slack node has no setting for its address, so this is an HTTPS proxy that
+ * answers by itself and forwards nothing. An n8n started with `env` uses it, and trusts its certificate.
+ */
+async function startSlack({ refuses }) {
+	const folder = fs.mkdtempSync(path.join(process.env.FEEDWATCH_E2E_FOLDER, 'slack-'));
+	const [key, cert] = ['key.pem', 'cert.pem'].map((name) => path.join(folder, name));
+	const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=stand-in -addext subjectAltName=DNS:slack.com';
+	const openssl = await requireProgram('openssl', 'openssl');
+	execFileSync(openssl, [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'pipe' });
+
+	const requests = [];
+	const answer = (message) => ({
+		body: refuses(message) ? { ok: false, error: 'internal_error' } : { ok: true, channel: 'C1', ts: '1.1' },
+	});
+	const tls = { key: fs.readFileSync(key), cert: fs.readFileSync(cert) };
+	const api = https.createServer(tls, jsonHandler(requests, answer));
+	const proxy = http.createServer().on('connect', ({ url }, socket) => {
+		if (url !== 'slack.com:443') return socket.destroy();
+		socket.write('HTTP/1.1 200 Connection Established\r\n\r\n');
+		return api.emit('connection', socket);
+	});
+	const { url, stop } = await listen(proxy);
+	const env = { HTTPS_PROXY: url, NODE_EXTRA_CA_CERTS: cert };
+	return { requests, stop, env, credential: { accessToken: 'slack-test-token' } };
+}
+
+/** A real SMTP server. `mails` holds each message, parsed. */
+async function startSmtp() {
+	const mails = [];
+	const server = new SMTPServer({
+		disabledCommands: ['STARTTLS', 'AUTH'],
+		disableReverseLookup: true,
+		closeTimeout: 100,
+		onData: (stream, _session, done) =>
+			simpleParser(stream).then((mail) => {
+				mails.push(mail);
+				done();
+			}, done),
+	});
+	await once(server.listen(0, HOST), 'listening');
+	const credential = { host: HOST, port: server.server.address().port, secure: false, disableStartTls: true };
+	return { mails, credential, stop: () => new Promise((resolve) => server.close(resolve)) };
+}
+
+module.exports = { startJsonEndpoint, startModel, startSlack, startSmtp };

@@ -1,0 +1,2 @@
+// Longer than waitFor's limit, so that a failure says what it was waiting for.
+jest.setTimeout(300_000);
