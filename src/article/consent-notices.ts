@@ -1,8 +1,17 @@
 import { declaredTitles, type Declarations } from './declarations';
-import { sumPerElement, totalSize, type Layout } from './layout';
+import { LINE_SIZE, sumPerElement, totalSize, type Layout } from './layout';
 import type { Paragraph } from './paragraphs';
 import { ACCEPT_LABEL, CONSENT_FORMULA, CONSENT_TOPIC } from './phrases';
-import { contains, inherit, leadingText, select, visitEach, type Page, type PageElement } from './tree';
+import {
+	contains,
+	inherit,
+	isText,
+	leadingText,
+	select,
+	visitEach,
+	type Page,
+	type PageElement,
+} from './tree';
 
 export interface ConsentNotices {
 	/** The page's paragraphs without those of its cookie banners. */
@@ -25,7 +34,9 @@ function statesFormula({ text, block }: Paragraph): boolean {
 function isAcceptButton(element: PageElement): boolean {
 	const { tag, attributes } = element;
 	if (tag !== 'button' && tag !== 'input' && tag !== 'a' && attributes.get('role') !== 'button') return false;
-	if (tag === 'a' && /^https?:/.test(attributes.get('href') ?? '')) return false;
+	// "The consent rules" as a link in a paragraph is no button.
+	const leadsAway = /^(?!#|javascript:)./.test(attributes.get('href') ?? '');
+	if (leadsAway && element.parent?.tag === 'p' && element.parent.children.length > 1) return false;
 	const label = tag === 'input' ? (attributes.get('value') ?? '') : leadingText(element, MAX_LABEL_LENGTH);
 	return label.length < MAX_LABEL_LENGTH && ACCEPT_LABEL.test(label);
 }
@@ -68,32 +79,36 @@ export async function findConsentNotices(
 	const topicalSize = await sumPerElement(page, topical, (paragraph) => paragraph.size);
 	const isOnTopic = isArticleOnTopic(page, declarations, headline);
 
+	const asksToAccept = (element: PageElement): boolean =>
+		holdsButton.has(element) &&
+		(holdsFormula.has(element) || (!isOnTopic && topicalSize[element.index] > 2 * LINE_SIZE));
 	const isBanner = (element: PageElement): boolean => {
 		const { index, children } = element;
 		if (topicalSize[index] === 0 || (headline && contains(element, headline.owner))) return false;
 		if (roles[index] === 'consent' && (!isOnTopic || holdsButton.has(element) || holdsFormula.has(element))) {
 			return topicalSize[index] >= (size[index] * TOPIC_SHARE) / 2;
 		}
-		const holdsBoth = (candidate: PageElement): boolean =>
-			holdsFormula.has(candidate) && holdsButton.has(candidate);
-		const isSmallest = holdsBoth(element) && !children.some((child) => 'tag' in child && holdsBoth(child));
+		const isSmallest =
+			asksToAccept(element) && !children.some((child) => !isText(child) && asksToAccept(child));
 		return isSmallest && topicalSize[index] >= size[index] * TOPIC_SHARE;
 	};
 	const inBanner = await inherit(page, false, (element, inOuter) => inOuter || isBanner(element));
-	// For the text that a banner of any size has in common with a whole-page wall.
-	const asksConsent = await inherit(page, false, (element, inOuter) => {
-		const isNearButton =
-			holdsButton.has(element) && !element.children.some((child) => 'tag' in child && inBanner[child.index]);
-		return roles[element.index] === 'consent' || (holdsButton.has(element) ? isNearButton : inOuter);
-	});
+	// A wall that fills the page holds its headline, so it is no banner. Its button is still near its text.
+	const isNearButton = await inherit(page, false, (element, isOuterNear) =>
+		holdsButton.has(element)
+			? !element.children.some((child) => !isText(child) && inBanner[child.index])
+			: isOuterNear,
+	);
 
 	const topicalSet = new Set(topical);
 	return {
 		remaining: await select(paragraphs, ({ owner }) => !inBanner[owner.index]),
 		isNotice(text): boolean {
 			const onTopic = text.filter((paragraph) => topicalSet.has(paragraph));
-			if (isOnTopic || totalSize(onTopic) < totalSize(text) * TOPIC_SHARE) return false;
-			return onTopic.some((paragraph) => formulas.has(paragraph) || asksConsent[paragraph.owner.index]);
+			if (totalSize(onTopic) < totalSize(text) * TOPIC_SHARE) return false;
+			const hasFormula = onTopic.some((paragraph) => formulas.has(paragraph));
+			const hasButton = onTopic.some(({ owner }) => isNearButton[owner.index]);
+			return isOnTopic ? hasFormula && hasButton : hasFormula || hasButton;
 		},
 	};
 }

@@ -46,7 +46,3 @@ export function declaredTitles({ tags, linked }: Declarations): string[] {
 	const titles = [tags.get('og:title'), linked.title, tags.get('twitter:title'), tags.get('<title>')];
 	return titles.filter((title) => typeof title === 'string');
 }
-
-export function declaredDescription({ tags }: Declarations): string {
-	return tags.get('og:description') ?? tags.get('description') ?? tags.get('twitter:description') ?? '';
-}

@@ -16,7 +16,11 @@ import { trimBody } from './trim-body';
 import { countWords } from './words';
 import { writeHtml } from './write-html';
 
-const TOO_LARGE = `The page is too complex to read: it has more than ${MAX_NODES.toLocaleString('en')} elements and pieces of text.`;
+const TOO_COMPLEX = `The page is too complex to read: it has more than ${MAX_NODES.toLocaleString('en')} elements and pieces of text.`;
+
+/** Sanitising and converting the article can't pause, so its size is bounded. */
+const MAX_ARTICLE_LENGTH = 8_000_000;
+const TOO_LONG = `The article is too long to process: it has more than ${MAX_ARTICLE_LENGTH.toLocaleString('en')} characters.`;
 
 async function readLayout(page: Page, declarations: Declarations, pageUrl: string): Promise<Layout> {
 	const roles = await findRoles(page);
@@ -46,7 +50,7 @@ async function findText(
 /** Finds the article in a page. It fetches nothing, runs no script, and yields to the event loop. */
 export async function extractArticle(html: string, pageUrl: string): Promise<Extraction> {
 	const page = await parsePage(html);
-	if (!page) return { status: 'too-large', message: TOO_LARGE };
+	if (!page) return { status: 'too-large', message: TOO_COMPLEX };
 	const declarations = await readDeclarations(page);
 	const layout = await readLayout(page, declarations, pageUrl);
 	const found = await findText(layout, declarations);
@@ -55,8 +59,9 @@ export async function extractArticle(html: string, pageUrl: string): Promise<Ext
 	const { body, kept } = found;
 	const text = kept.map((paragraph) => paragraph.text).join('\n\n');
 	const baseUrl = httpUrl(declarations.tags.get('<base>'), pageUrl) ?? pageUrl;
-	const { html: articleHtml, firstImage } = await writeHtml(layout, body, kept);
-	const metadata = await findMetadata(declarations, layout, { root: body.root, baseUrl, firstImage });
+	const articleHtml = await writeHtml(layout, body, kept);
+	if (articleHtml.length > MAX_ARTICLE_LENGTH) return { status: 'too-large', message: TOO_LONG };
+	const metadata = await findMetadata(declarations, layout, { root: body.root, baseUrl, html: articleHtml });
 	const wordCount = await countWords(text);
 	return { status: 'ok', article: { ...metadata, wordCount, text, html: articleHtml, baseUrl } };
 }

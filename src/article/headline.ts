@@ -7,7 +7,7 @@ const MAX_HEADLINE_LENGTH = 300;
 const MAX_TITLE_LENGTH = 500;
 
 /** Gives a test of how much a paragraph resembles one of the titles, from 0 to 1. */
-export function titleLikeness(titles: string[]): (paragraph: Paragraph) => number {
+function titleLikeness(titles: string[]): (paragraph: Paragraph) => number {
 	const known = titles
 		.map((title) => splitWords(title.slice(0, MAX_TITLE_LENGTH)))
 		.map((words) => ({ words, set: new Set(words) }));

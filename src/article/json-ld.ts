@@ -1,4 +1,4 @@
-import { decodeHTML } from 'entities';
+import { decodeHTML } from 'entities/decode';
 import { isText, type PageElement } from './tree';
 
 export interface LinkedArticle {
@@ -14,6 +14,7 @@ type Entity = Record<string, unknown>;
 
 /** For all of a page's scripts together, since `JSON.parse` can't pause. */
 const MAX_JSON_LENGTH = 500_000;
+const MAX_ENTITIES = 500;
 const MAX_AUTHORS = 20;
 const ARTICLE_TYPE = /Article|Posting|Report|Review|Recipe/;
 
@@ -27,7 +28,9 @@ function stringOf(value: unknown): string | null {
 function parseEntities(json: string): Entity[] {
 	try {
 		// Publishers often leave raw line breaks in strings.
-		const top = listOf(JSON.parse(json.replace(/[\n\r\t]/g, ' '))).filter(isEntity);
+		const top = listOf(JSON.parse(json.replace(/[\n\r\t]/g, ' ')))
+			.slice(0, MAX_ENTITIES)
+			.filter(isEntity);
 		return top.flatMap((entity) => [entity, ...listOf(entity['@graph']), entity.mainEntity]).filter(isEntity);
 	} catch {
 		return [];
@@ -47,7 +50,7 @@ function readEntities(scripts: PageElement[]): Entity[] {
 
 /** What the page's schema.org data says about its article. */
 export function readJsonLd(scripts: PageElement[]): LinkedArticle {
-	const entities = readEntities(scripts);
+	const entities = readEntities(scripts).slice(0, MAX_ENTITIES);
 	const ofType = (type: RegExp): Entity | undefined =>
 		entities.find((entity) =>
 			listOf(entity['@type']).some((name) => typeof name === 'string' && type.test(name)),

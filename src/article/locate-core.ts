@@ -1,16 +1,19 @@
 import { proseValue, sumPerElement, type Layout } from './layout';
 import { isClutter } from './roles';
-import { BLOCK_TAGS, TEXT_TAGS } from './tags';
+import { BLOCK_TAGS, SITE_FRAME_TAGS, TEXT_TAGS } from './tags';
 import { contains, inherit, visitEach, type PageElement } from './tree';
 
 const TRUST_BY_ROLE = { body: 1, caption: 0.3, comments: 0.1, consent: 0.1, furniture: 0.3, hidden: 0.3 };
+const TRUST_IN_SITE_FRAME = 0.03;
+/** What links and short lines are worth, where they count at all. */
+const MINOR_TEXT = 0.25;
 /** This much prose between the headline and an element halves the element's score. */
 const HALVING_DISTANCE = 1000;
 
 /** Per element, whether the page's markup says that it is in the article. */
 function findDeclared({ page, roles, headline }: Layout): Promise<boolean[]> {
 	return inherit(page, false, (element, inDeclared) => {
-		const isHeadlined = element.tag === 'article' && headline !== null && contains(element, headline.owner);
+		const isHeadlined = element.tag === 'article' && (!headline || contains(element, headline.owner));
 		return inDeclared || isHeadlined || roles[element.index] === 'body';
 	});
 }
@@ -20,7 +23,8 @@ function measureTrust({ page, roles, headline }: Layout): Promise<number[]> {
 	return inherit(page, 1, (element, outerTrust) => {
 		const role = roles[element.index];
 		const holdsHeadline = headline && element.tag !== 'header' && contains(element, headline.owner);
-		return role && !holdsHeadline ? Math.min(TRUST_BY_ROLE[role], outerTrust) : outerTrust;
+		if (!role || holdsHeadline) return outerTrust;
+		return Math.min(SITE_FRAME_TAGS.has(element.tag) ? TRUST_IN_SITE_FRAME : TRUST_BY_ROLE[role], outerTrust);
 	});
 }
 
@@ -33,7 +37,7 @@ async function measureConcentration(layout: Layout, declared: boolean[]): Promis
 		if (paragraph === headline) return;
 		const { index } = paragraph.owner;
 		// In a declared article even links and short lines count: it may be a round-up or a poem.
-		score[index] += Math.max(proseValue(paragraph), declared[index] ? paragraph.size / 4 : 0);
+		score[index] += Math.max(proseValue(paragraph), declared[index] ? paragraph.size * MINOR_TEXT : 0);
 	});
 	await visitEach(page.elements.toReversed(), ({ tag, index, parent }) => {
 		if (!parent || isClutter(roles[index])) return;
@@ -50,7 +54,7 @@ async function measurePlacement(layout: Layout, trust: number[]): Promise<(eleme
 	const proseBefore = new Float64Array(page.elements.length + 1);
 	await visitEach(paragraphs, (paragraph) => {
 		const { index } = paragraph.owner;
-		proseBefore[index + 1] += proseValue(paragraph) * trust[index];
+		proseBefore[index + 1] += Math.max(proseValue(paragraph), paragraph.size * MINOR_TEXT) * trust[index];
 	});
 	for (let index = 1; index < proseBefore.length; index++) proseBefore[index] += proseBefore[index - 1];
 	const start = headline.owner.index;

@@ -1,10 +1,11 @@
 import type { ExtractedArticle } from '../model/article';
 import { parseDate } from '../text/dates';
+import { firstImage } from '../text/first-image';
 import { httpUrl } from '../text/urls';
 import { declaredTitles, type Declarations } from './declarations';
 import type { Layout } from './layout';
 import { isClutter } from './roles';
-import { closest, leadingText, visitEach, type PageElement } from './tree';
+import { closest, contains, leadingText, visitEach, type PageElement } from './tree';
 
 export type Metadata = Pick<
 	ExtractedArticle,
@@ -14,6 +15,8 @@ export type Metadata = Pick<
 type Maybe = string | null | undefined;
 
 const MAX_BYLINE_LENGTH = 200;
+/** An image further down than this is not the lead image. */
+const LEAD_LENGTH = 20_000;
 const TITLE_SEPARATOR = / (?:[|\-–—·•»]|::) |｜/g;
 const BYLINE_CLASS = /byline|author/i;
 const DATE_TAGS = [
@@ -81,8 +84,7 @@ async function readMarkup(
 			const { tag, attributes, index } = element;
 			const isElsewhere =
 				roles[index] === 'comments' || tag === 'aside' || tag === 'nav' || tag === 'blockquote';
-			if (isElsewhere && element.lastIndex < root.lastIndex + (index > root.index ? 1 : 0))
-				skipUntil = Math.max(skipUntil, element.lastIndex);
+			if (isElsewhere && !contains(element, root)) skipUntil = Math.max(skipUntil, element.lastIndex);
 			if (index <= skipUntil) return;
 			const itemprop = attributes.get('itemprop') ?? '';
 			if (!date && (tag === 'time' || itemprop.includes('datePublished'))) {
@@ -104,7 +106,7 @@ async function readMarkup(
 export async function findMetadata(
 	declarations: Declarations,
 	layout: Layout,
-	article: { root: PageElement; baseUrl: string; firstImage: string | null },
+	article: { root: PageElement; baseUrl: string; html: string },
 ): Promise<Metadata> {
 	const { tags, linked } = declarations;
 	const meta = (...names: string[]): Maybe[] => names.map((name) => tags.get(name));
@@ -128,6 +130,6 @@ export async function findMetadata(
 		publishedAt: firstValid([linked.publishedAt, ...meta(...DATE_TAGS), markup.date], parseDate),
 		siteName,
 		language: firstValid(languages, readLanguage),
-		imageUrl: firstValid([...images, article.firstImage], readUrl),
+		imageUrl: firstValid(images, readUrl) ?? firstImage(article.html.slice(0, LEAD_LENGTH), article.baseUrl),
 	};
 }

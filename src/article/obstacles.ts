@@ -2,8 +2,8 @@ import type { Body } from './gather-body';
 import { LINE_SIZE, totalSize, type Layout } from './layout';
 import type { Paragraph } from './paragraphs';
 import { LOGIN_DEMAND, SCRIPT_DEMAND } from './phrases';
-import { isClutter } from './roles';
-import { closest, contains } from './tree';
+import { SITE_FRAME_TAGS } from './tags';
+import { closest, contains, type PageElement } from './tree';
 
 /** Why a page has no article to give, in words for the user. */
 export const OBSTACLES = {
@@ -17,7 +17,7 @@ export const OBSTACLES = {
 
 /** A text longer than this is an article, whatever it says about logging in. */
 const WALL_SIZE = 10 * LINE_SIZE;
-const SHORT_POST_SIZE = 4 * LINE_SIZE;
+const SHORT_POST_SIZE = 2 * LINE_SIZE;
 
 /** The wall that makes up much of a short text, if any. */
 export function findWall(paragraphs: Paragraph[]): string | null {
@@ -25,7 +25,7 @@ export function findWall(paragraphs: Paragraph[]): string | null {
 	if (size > WALL_SIZE) return null;
 	const isMostly = (demand: RegExp): boolean => {
 		const other = totalSize(paragraphs.filter(({ text }) => !demand.test(text)));
-		return other < size * 0.7 && other < SHORT_POST_SIZE / 2;
+		return other < size * 0.7 && other < SHORT_POST_SIZE;
 	};
 	if (isMostly(SCRIPT_DEMAND)) return OBSTACLES.script;
 	return isMostly(LOGIN_DEMAND) ? OBSTACLES.login : null;
@@ -34,16 +34,16 @@ export function findWall(paragraphs: Paragraph[]): string | null {
 /** A few words are a post only where a post would be. Elsewhere they are what is left of an empty page. */
 export function isLeftover({ roles, headline }: Layout, { core }: Body, kept: Paragraph[]): boolean {
 	const size = totalSize(kept);
-	if (size > SHORT_POST_SIZE) return false;
-	const frame = closest(core, (element) => {
-		const role = roles[element.index];
-		return (
-			role !== null || element.tag === 'article' || (headline !== null && contains(element, headline.owner))
-		);
-	});
+	if (size === 0) return true;
+	const holdsHeadline = (element: PageElement): boolean =>
+		headline !== null && contains(element, headline.owner);
+	const siteFrame = closest(core, ({ tag }) => SITE_FRAME_TAGS.has(tag));
+	if (siteFrame && !holdsHeadline(siteFrame)) return size <= WALL_SIZE;
+	const frame = closest(
+		core,
+		(element) => roles[element.index] !== null || element.tag === 'article' || holdsHeadline(element),
+	);
 	if (!frame) return size < LINE_SIZE / 2;
-	const isArticle = frame.tag === 'article' || roles[frame.index] === 'body';
-	if (isArticle) return size === 0;
-	const holdsHeadline = headline !== null && contains(frame, headline.owner);
-	return size < LINE_SIZE / 4 || (isClutter(roles[frame.index]) && !holdsHeadline);
+	if (frame.tag === 'article' || roles[frame.index] === 'body') return false;
+	return size < (holdsHeadline(frame) ? LINE_SIZE / 4 : SHORT_POST_SIZE);
 }

@@ -1,6 +1,7 @@
+import { CELL_ELEMENTS } from '../text/html-elements';
 import type { Role } from './roles';
-import { BLOCK_TAGS, CELLS, NON_TEXT_TAGS } from './tags';
-import { contains, walk, type Page, type PageElement, type PageText, type Visitor } from './tree';
+import { BLOCK_TAGS, HEADINGS, NON_TEXT_TAGS } from './tags';
+import { contains, isText, walk, type Page, type PageElement, type PageText, type Visitor } from './tree';
 import { measureText } from './words';
 
 /** A run of text between two block boundaries. A simple table row is one paragraph. */
@@ -18,6 +19,7 @@ export interface Paragraph {
 	outboundSize: number;
 }
 
+const MAX_ELEMENTS_IN_DATA_CELL = 10;
 const UNNORMAL_SPACE = /\s{2,}|[^\S ]/g;
 
 class ParagraphCollector implements Visitor {
@@ -26,7 +28,7 @@ class ParagraphCollector implements Visitor {
 	/** White space that is written only if more text follows in the same paragraph. */
 	private gap = '';
 	private readonly blocks: PageElement[];
-	private readonly links: boolean[] = [];
+	private readonly links: { element: PageElement; isOutbound: boolean }[] = [];
 	private preDepth = 0;
 
 	constructor(
@@ -41,14 +43,14 @@ class ParagraphCollector implements Visitor {
 		const { tag } = element;
 		if (isUnread(element, this.roles)) return false;
 		if (tag === 'br') this.breakLine();
-		else if (CELLS.has(tag)) this.gap = '\t';
+		else if (isDataCell(element)) this.gap = '\t';
 		else if (BLOCK_TAGS.has(tag)) this.enterBlock(element);
-		else if (isLink(element)) this.links.push(this.isOutbound(element.attributes.get('href') ?? ''));
+		else if (tag === 'a') this.enterLink(element);
 		return true;
 	}
 
 	leave(element: PageElement): void {
-		if (isLink(element)) this.links.pop();
+		if (element === this.links.at(-1)?.element) this.links.pop();
 		if (element.tag === 'pre') this.preDepth--;
 		if (element === this.blocks.at(-1)) {
 			this.blocks.pop();
@@ -76,6 +78,12 @@ class ParagraphCollector implements Visitor {
 		if (element.tag === 'pre') this.preDepth++;
 	}
 
+	private enterLink(element: PageElement): void {
+		const href = element.attributes.get('href');
+		const isOwnAnchor = href?.includes('#') && HEADINGS.has(this.blocks[this.blocks.length - 1].tag);
+		if (href !== undefined && !isOwnAnchor) this.links.push({ element, isOutbound: this.isOutbound(href) });
+	}
+
 	private breakLine(): void {
 		if (this.preDepth > 0) this.gap += '\n';
 		else if (this.gap === '\n') this.current = null;
@@ -94,7 +102,7 @@ class ParagraphCollector implements Visitor {
 		paragraph.nodes.push(node);
 		paragraph.size += size;
 		if (this.links.length > 0) paragraph.linkSize += size;
-		if (this.links.at(-1)) paragraph.outboundSize += size;
+		if (this.links.at(-1)?.isOutbound) paragraph.outboundSize += size;
 		while (paragraph.owner.parent && !contains(paragraph.owner, node.parent))
 			paragraph.owner = paragraph.owner.parent;
 	}
@@ -117,8 +125,10 @@ class ParagraphCollector implements Visitor {
 	}
 }
 
-function isLink(element: PageElement): boolean {
-	return element.tag === 'a' && element.attributes.has('href');
+/** As opposed to a cell that is a column of the page's layout. */
+function isDataCell({ tag, index, lastIndex, children }: PageElement): boolean {
+	if (!CELL_ELEMENTS.has(tag) || lastIndex - index > MAX_ELEMENTS_IN_DATA_CELL) return false;
+	return children.filter((child) => !isText(child) && child.tag === 'br').length < 2;
 }
 
 /** Hidden blocks are still read, as some pages hide the whole article until a script has run. */

@@ -21,6 +21,13 @@ export const FURNITURE_LABEL = new RegExp(
 	'iu',
 );
 
+export const SHARE_BUTTON =
+	/^(?:(?:share (?:on|via|by) )?(?:facebook|twitter|whatsapp|pinterest|linkedin|reddit|telegram|e-?mail|print) ?)+$/i;
+
+/** A bare "Comments" is not among these: a manual may have a section of that name. */
+export const COMMENTS_HEADING =
+	/^(?:(?:\d+|one|no) (?:comment|coment|kommentar|комментар|responses? to|repl(?:y|ies) to|thoughts? on)|comments \(\d|leave a (?:reply|comment))/i;
+
 /** The start of a line that points to another story. */
 export const CROSS_REFERENCE = new RegExp(`^\\P{L}{0,3}${anyOf(READ_ELSEWHERE)} ?[:：|»>]`, 'iu');
 
@@ -44,7 +51,7 @@ export const CONSENT_TOPIC = anywhere(
 
 /** A site speaking of its own cookies. */
 export const CONSENT_FORMULA = anywhere(
-	'\\b(?:we|(?:this|our) (?:web ?)?site)(?: \\p{L}+)? (?:uses?|sets?|stores?|places?|like to use)\\b[^.]{0,60}cookies',
+	'\\b(?:we|(?:this|our) (?:web ?)?site)(?: \\p{L}+)? (?:uses?|sets?|stores?|places?|like to use) (?:[^\\s.]+ ){0,3}cookies',
 	'\\bwe,? and (?:our|selected)\\b[^.]{0,30}(?:partners|third parties)|\\bwe (?:value|respect|care about) your privacy',
 	'\\bby (?:clicking|continuing|using)\\b[^.]{0,100}\\b(?:agree|consent|accept)[^.]{0,60}cookies',
 	'\\b(?:wir|(?:diese|unsere) (?:web)?s[ei]+te) (?:verwende|nutz|benutz|setz)[^.]{0,80}cookies|(?:verwenden|nutzen|setzen) wir[^.]{0,60}cookies',

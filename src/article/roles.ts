@@ -1,5 +1,6 @@
-import { tagSet } from './tags';
-import { isText, visitEach, type Page, type PageElement } from './tree';
+import { COMMENTS_HEADING } from './phrases';
+import { HEADINGS, tagSet } from './tags';
+import { isText, leadingText, visitEach, type Page, type PageElement } from './tree';
 
 /**
  * What an element's tag and attributes suggest that it is. Only a suggestion: themes also put names
@@ -12,7 +13,8 @@ const FURNITURE_ARIA =
 	/^(?:alert|alertdialog|banner|complementary|contentinfo|dialog|menu|menubar|navigation|search|toolbar)$/;
 const FURNITURE_ITEMPROP = /\b(?:author|datePublished|dateModified|keywords|publisher)\b/;
 const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
-const HIDDEN_CLASS = /(?:^|\s)(?:hidden|hide|d-none|sr-only|visually-?hidden|screen-reader-text)(?:\s|$)/;
+const HIDDEN_CLASS =
+	/(?:^|\s)(?:hidden|hide|d-none|sr-only|visually-?hidden|screen-reader-text|katex-mathml)(?:\s|$)/;
 const SHOWN_WHEN_WIDE = /\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)/;
 
 const words = (list: string): RegExp =>
@@ -73,10 +75,19 @@ function isHoverCard({ tag, children }: PageElement): boolean {
 	return links.length >= 3 && kinds.includes('img') && !kinds.includes('text') && !kinds.includes('br');
 }
 
+function isSectionHeader({ tag, index, lastIndex, children }: PageElement): boolean {
+	return (
+		tag === 'header' &&
+		lastIndex - index <= 2 &&
+		children.some((child) => !isText(child) && /^h[2-6]$/.test(child.tag))
+	);
+}
+
 function roleOf(element: PageElement): Role {
 	const { tag, attributes } = element;
 	if (tag === 'figcaption') return 'caption';
 	if (isHoverCard(element)) return 'hidden';
+	if (isSectionHeader(element)) return null;
 	// A row's names describe its data.
 	if (tag === 'tr') return isHidden(element) ? 'hidden' : null;
 	if (attributes.size === 0) return FURNITURE_TAGS.has(tag) ? 'furniture' : null;
@@ -102,10 +113,14 @@ export function isClutter(role: Role): boolean {
 export async function findRoles(page: Page): Promise<Role[]> {
 	const roles: Role[] = [];
 	let codeEnd = -1;
+	let discussion: PageElement | null = null;
 	await visitEach(page.elements, (element) => {
 		// Syntax highlighters use classes such as "comment", "meta" and "tag".
 		const inCode = element.index <= codeEnd;
-		roles.push(inCode ? null : roleOf(element));
+		const isSubheading = HEADINGS.has(element.tag) && element.tag !== 'h1';
+		if (isSubheading && COMMENTS_HEADING.test(leadingText(element, 40))) discussion = element.parent;
+		if (inCode) roles.push(null);
+		else roles.push(discussion && element.parent === discussion ? 'comments' : roleOf(element));
 		if (!inCode && (element.tag === 'pre' || element.tag === 'code')) codeEnd = element.lastIndex;
 	});
 	return roles;

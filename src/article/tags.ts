@@ -2,8 +2,6 @@ export const tagSet = (names: string): ReadonlySet<string> => new Set(names.spli
 
 export const HEADINGS = tagSet('h1 h2 h3 h4 h5 h6');
 
-export const VOID_TAGS = tagSet('area base br col embed hr img input link meta param source track wbr');
-
 /** Elements that start a new paragraph. */
 export const BLOCK_TAGS = tagSet(
 	'address article aside blockquote caption center dd details dialog div dl dt fieldset figcaption figure ' +
@@ -20,4 +18,5 @@ export const NON_TEXT_TAGS = tagSet(
 /** Blocks that are part of a text, as opposed to containers that hold one. */
 export const TEXT_TAGS = tagSet('blockquote dd dl dt h1 h2 h3 h4 h5 h6 li ol p pre table tbody thead tr ul');
 
-export const CELLS = tagSet('td th');
+/** Unlike a class name, these tags are hardly ever put around an article by mistake. */
+export const SITE_FRAME_TAGS = tagSet('dialog footer nav');

@@ -1,7 +1,8 @@
-import { BLOCK_TAGS, CELLS, HEADINGS, tagSet, VOID_TAGS } from './tags';
+import { CELL_ELEMENTS, VOID_ELEMENTS } from '../text/html-elements';
+import { BLOCK_TAGS, HEADINGS, tagSet } from './tags';
 import { isText, type Page, type PageElement } from './tree';
 
-/** Deeper elements become siblings, as in browsers. It bounds every climb towards the root. */
+/** Bounds every climb towards the root. Only unclosed tags get this deep, so the inner half is closed. */
 const MAX_DEPTH = 200;
 const MAX_TEXT_NODE_LENGTH = 32_768;
 
@@ -17,8 +18,8 @@ const IMPLIED_ENDS = new Map<string, { ends: ReadonlySet<string>; within: Readon
 	['li', { ends: tagSet('li'), within: tagSet('ul ol menu table') }],
 	['dd', { ends: DEFINITIONS, within: tagSet('dl table') }],
 	['dt', { ends: DEFINITIONS, within: tagSet('dl table') }],
-	['td', { ends: CELLS, within: TABLE }],
-	['th', { ends: CELLS, within: TABLE }],
+	['td', { ends: CELL_ELEMENTS, within: TABLE }],
+	['th', { ends: CELL_ELEMENTS, within: TABLE }],
 	['tr', { ends: tagSet('tr'), within: TABLE }],
 	['tbody', { ends: tagSet('thead tbody'), within: TABLE }],
 	['button', { ends: tagSet('button'), within: TABLE }],
@@ -50,13 +51,13 @@ export class TreeBuilder {
 			return;
 		}
 		this.endImpliedBy(tag);
-		if (this.open.length >= MAX_DEPTH && !VOID_TAGS.has(tag)) this.pop();
+		if (this.open.length >= MAX_DEPTH) this.close(this.open[MAX_DEPTH / 2]);
 		const index = this.page.elements.length;
 		const element = { tag, attributes, parent: this.current, children: [], index, lastIndex: index };
 		this.page.elements.push(element);
 		this.current.children.push(element);
 		this.nodeCount++;
-		if (VOID_TAGS.has(tag) || (selfClosing && (tag === 'svg' || this.inForeignContent))) return;
+		if (VOID_ELEMENTS.has(tag) || (selfClosing && (tag === 'svg' || this.inForeignContent))) return;
 		this.open.push(element);
 		const sameTag = this.openByTag.get(tag);
 		if (sameTag) sameTag.push(element);
@@ -69,7 +70,7 @@ export class TreeBuilder {
 		const element = HEADINGS.has(tag) ? this.innermostOf(HEADINGS) : this.innermost(tag);
 		if (element) {
 			// A stray end tag in a table cell must not end what lies outside the table.
-			if (element.index >= (this.innermost('table')?.index ?? 0) || !this.innermostOf(CELLS))
+			if (element.index >= (this.innermost('table')?.index ?? 0) || !this.innermostOf(CELL_ELEMENTS))
 				this.close(element);
 		} else if (tag === 'p') {
 			this.start(tag, new Map(), false);

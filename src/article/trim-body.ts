@@ -1,12 +1,14 @@
 import type { Body } from './gather-body';
 import { LINE_SIZE, sumPerElement, totalSize, type Layout } from './layout';
 import type { Paragraph } from './paragraphs';
-import { CALL_TO_ACTION, CROSS_REFERENCE, FURNITURE_LABEL, PHOTO_CREDIT } from './phrases';
+import { CALL_TO_ACTION, CROSS_REFERENCE, FURNITURE_LABEL, PHOTO_CREDIT, SHARE_BUTTON } from './phrases';
 import { BLOCK_TAGS, HEADINGS, TEXT_TAGS } from './tags';
 import { closest, contains, inherit, select } from './tree';
 
 /** Promotions and teasers are no longer than this; a longer paragraph is the author's own. */
 const NOTE_SIZE = 4 * LINE_SIZE;
+const ROUND_UP_SHARE = 0.4;
+const MAX_AFTERWORDS = 10;
 const SENTENCE_END = /[.!?…。！？؟।]["'”’»)\]」』]*$/;
 
 const inboundSize = ({ linkSize, outboundSize }: Paragraph): number => linkSize - outboundSize;
@@ -18,13 +20,14 @@ const isStructured = ({ block }: Paragraph): boolean =>
 /** Little but a link to another page of the same site. */
 function isSiteLink(paragraph: Paragraph): boolean {
 	const { size, linkSize, block } = paragraph;
-	if (block.tag === 'tr' || block.tag === 'pre') return false;
+	if (block.tag === 'pre' || (block.tag === 'tr' && paragraph.text.includes('\t'))) return false;
 	return inboundSize(paragraph) > size * 0.7 && size - linkSize < LINE_SIZE / 2;
 }
 
 function isSignpost(paragraph: Paragraph): boolean {
 	const { text, size, linkSize, block } = paragraph;
 	if (size > NOTE_SIZE || block.tag === 'pre' || block.tag === 'tr') return false;
+	if (linkSize === size && SHARE_BUTTON.test(text)) return true;
 	return FURNITURE_LABEL.test(text) || (linkSize > 0 && CROSS_REFERENCE.test(text));
 }
 
@@ -67,8 +70,10 @@ async function findLinkBoxes({ page }: Layout, body: Body, paragraphs: Paragraph
 /** A post that is mostly links keeps them, provided that they are in its own flow of text. */
 async function dropSiteLinks(layout: Layout, body: Body, paragraphs: Paragraph[]): Promise<Paragraph[]> {
 	const links = await select(paragraphs, isSiteLink);
-	const inFlow = links.filter(({ block }) => TEXT_TAGS.has(block.tag) && !HEADINGS.has(block.tag));
-	if (totalSize(inFlow) > totalSize(paragraphs) / 2) return paragraphs;
+	const inFlow = links.filter(
+		({ block }) => block === body.core || block.tag === 'p' || block.tag === 'li' || block.tag === 'dt',
+	);
+	if (totalSize(inFlow) > totalSize(paragraphs) * ROUND_UP_SHARE) return paragraphs;
 	const inBox = await findLinkBoxes(layout, body, paragraphs);
 	const isDropped = (paragraph: Paragraph | undefined): boolean =>
 		paragraph !== undefined && (inBox[paragraph.owner.index] || isSiteLink(paragraph));
@@ -102,7 +107,7 @@ export async function trimBody(layout: Layout, body: Body): Promise<Paragraph[]>
 			!isCaption(layout, body, paragraph),
 	);
 	const kept = await dropSiteLinks(layout, body, uncluttered);
-	const tail = kept.slice(Math.max(kept.length - 10, Math.ceil(kept.length / 2)));
+	const tail = kept.slice(Math.max(kept.length - MAX_AFTERWORDS, Math.ceil(kept.length / 2)));
 	const afterwords = tail.length - 1 - tail.findLastIndex((paragraph) => !isAfterword(paragraph));
 	return kept.slice(0, kept.length - afterwords);
 }

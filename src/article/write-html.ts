@@ -1,9 +1,10 @@
-import { escapeAttribute, escapeText } from 'entities';
+import { escapeAttribute, escapeText } from 'entities/escape';
+import { VOID_ELEMENTS } from '../text/html-elements';
 import type { Body } from './gather-body';
 import { imageSource } from './images';
 import type { Layout } from './layout';
 import { isUnread, type Paragraph } from './paragraphs';
-import { tagSet, VOID_TAGS } from './tags';
+import { tagSet } from './tags';
 import { visitEach, walk, type PageElement, type PageText, type Visitor } from './tree';
 import { isCaption } from './trim-body';
 
@@ -27,7 +28,6 @@ function startTag({ tag, attributes }: PageElement, source?: string): string {
 /** Writes an element only once something inside it proves worth keeping. */
 class HtmlWriter implements Visitor {
 	readonly parts: string[] = [];
-	firstImage: string | null = null;
 	private lastImage: string | null = null;
 	/** For each open element, where its markup begins in `parts`. */
 	private readonly starts: number[] = [];
@@ -45,7 +45,7 @@ class HtmlWriter implements Visitor {
 		if (isUnread(element, this.layout.roles)) return false;
 		if (element.tag === 'img') this.image(element);
 		else if (element.tag === 'br' || element.tag === 'hr') this.parts.push(startTag(element));
-		if (VOID_TAGS.has(element.tag)) return false;
+		if (VOID_ELEMENTS.has(element.tag)) return false;
 		this.starts.push(this.parts.length);
 		this.parts.push(this.isUnwrapped(element) ? '' : startTag(element));
 		return true;
@@ -73,18 +73,13 @@ class HtmlWriter implements Visitor {
 		const source = this.keepsImage(element) ? imageSource(element) : null;
 		// A lazy image is often followed by a copy for readers without scripts.
 		if (!source || source === this.lastImage) return;
-		this.firstImage ??= source;
 		this.lastImage = source;
 		this.contentEnd = this.parts.push(startTag(element, source));
 	}
 }
 
 /** The markup of the kept paragraphs, with the pictures among them and their captions. */
-export async function writeHtml(
-	layout: Layout,
-	body: Body,
-	kept: Paragraph[],
-): Promise<{ html: string; firstImage: string | null }> {
+export async function writeHtml(layout: Layout, body: Body, kept: Paragraph[]): Promise<string> {
 	const texts = new Set<PageText>();
 	const keep = ({ nodes }: Paragraph): void => nodes.forEach((node) => texts.add(node));
 	await visitEach(kept, keep);
@@ -96,5 +91,5 @@ export async function writeHtml(
 	};
 	const writer = new HtmlWriter(layout, body, texts, keepsImage);
 	await walk(body.root, writer);
-	return { html: writer.parts.join('').trim(), firstImage: writer.firstImage };
+	return writer.parts.join('').trim();
 }

@@ -5,6 +5,7 @@ interface Container {
 	/** What the container's first line starts with, such as "- ", until that line is written. */
 	marker: string | null;
 	indent: string;
+	isItem: boolean;
 }
 
 /** Collects finished blocks, and prefixes their lines for the lists and quotes that they are in. */
@@ -12,42 +13,52 @@ export class MarkdownBlocks {
 	private readonly lines: string[] = [];
 	private readonly containers: Container[] = [];
 	private depth = 0;
-	private isTight = false;
+	/** The containers of the last block that was written. */
+	private previous: Container[] = [];
 
 	openQuote(): void {
-		this.open('> ', '> ');
+		this.open({ marker: '> ', indent: '> ', isItem: false });
 	}
 
-	/** A tight item follows the previous line directly. */
-	openItem(marker: string, isTight: boolean): void {
-		// The gap before a line is decided by the outermost container that starts on it.
-		if (!this.containers.at(-1)?.marker) this.isTight = isTight && this.depth < MAX_NESTING;
-		this.open(marker, ' '.repeat(marker.length));
+	openItem(marker: string): void {
+		this.open({ marker, indent: ' '.repeat(marker.length), isItem: true });
 	}
 
 	close(): void {
 		if (this.depth > 0 && this.depth-- <= MAX_NESTING) this.containers.pop();
-		if (!this.containers.at(-1)?.marker) this.isTight = false;
 	}
 
 	add(lines: string[]): void {
 		if (lines.length === 0) return;
 		const gap = this.containers.map(({ marker, indent }) => (marker ? '' : indent)).join('');
-		if (this.lines.length > 0 && !this.isTight) this.lines.push(gap.trimEnd());
+		if (this.lines.length > 0 && !this.continuesList()) this.lines.push(gap.trimEnd());
 		const first = this.containers.map(({ marker, indent }) => marker ?? indent).join('');
 		const rest = this.containers.map(({ indent }) => indent).join('');
 		lines.forEach((line, index) =>
 			this.lines.push(line === '' ? rest.trimEnd() : (index === 0 ? first : rest) + line),
 		);
 		for (const container of this.containers) container.marker = null;
-		this.isTight = false;
+		this.previous = [...this.containers];
 	}
 
 	toString(): string {
 		return this.lines.join('\n');
 	}
 
-	private open(marker: string, indent: string): void {
-		if (++this.depth <= MAX_NESTING) this.containers.push({ marker, indent });
+	/** Whether the next line starts an item that needs no blank line before it. */
+	private continuesList(): boolean {
+		const level = this.containers.findIndex(({ marker }) => marker !== null);
+		if (level < 0 || !this.containers[level].isItem) return false;
+		if (this.previous[level]?.isItem) return true;
+		// A numbered list may interrupt a paragraph only if it starts at 1.
+		return (
+			level > 0 &&
+			this.containers[level - 1].isItem &&
+			/^(?:-|1\.) $/.test(this.containers[level].marker ?? '')
+		);
+	}
+
+	private open(container: Container): void {
+		if (++this.depth <= MAX_NESTING) this.containers.push(container);
 	}
 }

@@ -1,11 +1,11 @@
 /** An underscore inside a word is never emphasis. */
-const INLINE_SYNTAX = /[\\`*[\]~<]|(?<![a-z\d])_|_(?![a-z\d])|&(?=#?\w{1,32};)/gi;
-/** Some renderers don't take a backslash before these, and would pass the HTML through. */
-const AS_ENTITY: Partial<Record<string, string>> = { '<': '&lt;', '&': '&amp;' };
+const INLINE_SYNTAX = /[\\`*[\]~]|(?<![a-z\d])_|_(?![a-z\d])/gi;
+const ENTITY_START = /&(?=#?\w{1,32};)/g;
 const LINKABLE = /^(?:https?:\/\/|mailto:|tel:)/i;
 
+/** "<" becomes an entity because some renderers ignore a backslash before it and pass the HTML through. */
 export function escapeInline(text: string): string {
-	return text.replace(INLINE_SYNTAX, (character) => AS_ENTITY[character] ?? `\\${character}`);
+	return text.replace(ENTITY_START, '&amp;').replaceAll('<', '&lt;').replace(INLINE_SYNTAX, '\\$&');
 }
 
 /** Keeps a line from starting a heading, quote, list, rule or table. */
@@ -20,7 +20,7 @@ export function linkTarget(url: string | undefined): string | null {
 		.replace(/[\s<>\\`|"]/g, encodeURIComponent)
 		.replaceAll('(', '%28')
 		.replaceAll(')', '%29')
-		.replace(/&(?=#?\w{1,32};)/g, '&amp;');
+		.replace(ENTITY_START, '&amp;');
 }
 
 /** A run of backticks that is longer than any in `code`. */

@@ -2,7 +2,8 @@ import type { StartTag, Token } from './markdown-tokens';
 
 /** A GFM cell holds one line, so a table with any of these in it is written as ordinary blocks. */
 const LAYOUT_SIGNS = /^(?:blockquote|h[1-6]|pre|table)$/;
-/** Spans are filled with empty cells. The limit keeps the output in proportion to the input. */
+/** Spans are filled with empty cells. The limits keep the output in proportion to the input. */
+const FILLERS_PER_CELL = 3;
 const MAX_SPAN = 20;
 
 /** The start tags of the tables that hold data, as opposed to laying out a newsletter. */
@@ -33,6 +34,8 @@ export class MarkdownTable {
 	/** Per column, how many rows from the top are already filled. */
 	private readonly filledRows: number[] = [];
 
+	private fillersLeft = 100;
+
 	startRow(): void {
 		this.rows.push([]);
 	}
@@ -41,10 +44,22 @@ export class MarkdownTable {
 		if (this.rows.length === 0) this.startRow();
 		const row = this.rows[this.rows.length - 1];
 		while (this.filledRows[row.length] >= this.rows.length) row.push('');
-		for (let column = 0; column < spanOf(attributes.colspan); column++) {
-			this.filledRows[row.length] = this.rows.length + spanOf(attributes.rowspan) - 1;
+		const [columns, rows] = this.takeSpan(
+			spanOf(attributes.get('colspan')),
+			spanOf(attributes.get('rowspan')),
+		);
+		for (let column = 0; column < columns; column++) {
+			this.filledRows[row.length] = this.rows.length + rows - 1;
 			row.push(column === 0 ? markdown.replaceAll('|', '\\|') : '');
 		}
+	}
+
+	private takeSpan(columns: number, rows: number): [columns: number, rows: number] {
+		const fillers = columns * rows - 1;
+		this.fillersLeft += FILLERS_PER_CELL;
+		if (fillers > this.fillersLeft) return [1, 1];
+		this.fillersLeft -= fillers;
+		return [columns, rows];
 	}
 
 	/** GFM needs a header, so the first row is one. */

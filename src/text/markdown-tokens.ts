@@ -1,45 +1,21 @@
-import { decodeHTML, decodeHTMLAttribute } from 'entities';
-import { Tokenizer } from 'htmlparser2';
+import { decodeHTML } from 'entities/decode';
+import { walkHtml, type Attributes } from './html-walk';
 
 export interface StartTag {
 	kind: 'start';
 	tag: string;
-	attributes: Partial<Record<string, string>>;
+	attributes: Attributes;
 }
 
 export type Token = StartTag | { kind: 'end'; tag: string } | { kind: 'text'; text: string };
 
-const ignore = (): void => {};
-
-/** Balanced HTML needs no parser, and htmlparser2's takes quadratic time on deep nesting. */
+/** A list and not a stream, because how a table is written depends on what comes later in it. */
 export function readTokens(html: string): Token[] {
 	const tokens: Token[] = [];
-	let attributes: StartTag['attributes'] = {};
-	let name = '';
-	const tokenizer = new Tokenizer(
-		{ decodeEntities: false },
-		{
-			onopentagname(start, end): void {
-				attributes = {};
-				tokens.push({ kind: 'start', tag: html.slice(start, end).toLowerCase(), attributes });
-			},
-			onattribname: (start, end) => (name = html.slice(start, end).toLowerCase()),
-			onattribdata: (start, end) => (attributes[name] = decodeHTMLAttribute(html.slice(start, end))),
-			onclosetag: (start, end) => tokens.push({ kind: 'end', tag: html.slice(start, end).toLowerCase() }),
-			ontext: (start, end) => tokens.push({ kind: 'text', text: decodeHTML(html.slice(start, end)) }),
-			onattribend: ignore,
-			onattribentity: ignore,
-			oncdata: ignore,
-			oncomment: ignore,
-			ondeclaration: ignore,
-			onend: ignore,
-			onopentagend: ignore,
-			onprocessinginstruction: ignore,
-			onselfclosingtag: ignore,
-			ontextentity: ignore,
-		},
-	);
-	tokenizer.write(html);
-	tokenizer.end();
+	walkHtml(html, {
+		open: (tag, attributes) => tokens.push({ kind: 'start', tag, attributes }),
+		close: (tag) => tokens.push({ kind: 'end', tag }),
+		text: (source) => tokens.push({ kind: 'text', text: decodeHTML(source) }),
+	});
 	return tokens;
 }

@@ -1,11 +1,14 @@
+import { CELL_ELEMENTS, LINE_ELEMENTS, PARAGRAPH_ELEMENTS } from './html-elements';
+import { attribute } from './html-walk';
 import { MarkdownBlocks } from './markdown-blocks';
 import { escapeLineStart, fenceFor, linkTarget } from './markdown-escape';
 import { writeLine, type Run, type Style } from './markdown-inline';
 import { findDataTables, MarkdownTable } from './markdown-table';
 import { readTokens, type StartTag, type Token } from './markdown-tokens';
 
-const BLOCK =
-	/^(?:address|article|aside|blockquote|caption|center|d[dlt]|details|div|figcaption|figure|footer|h[1-6r]|header|li|main|nav|[ou]l|p|pre|section|summary|t[dhr]|table)$/;
+const BLOCKS = new Set(
+	[...PARAGRAPH_ELEMENTS, ...LINE_ELEMENTS, ...CELL_ELEMENTS].filter((tag) => tag !== 'br'),
+);
 const HEADING = /^h[1-6]$/;
 const LINE_IN_CODE = /^(?:div|li|p|tr)$/;
 const STYLE_BY_TAG = new Map<string, Partial<Style>>([
@@ -18,23 +21,17 @@ const PLAIN: Style = { link: null, strong: false, emphasis: false, struck: false
 /** A link is repeated for each block and style in it. The limit keeps the output in proportion to the input. */
 const MAX_RUNS_PER_LINK = 20;
 
-interface List {
-	/** Null in a list with bullets. */
-	nextNumber: number | null;
-	/** Whether the next item can follow the previous line without a gap. */
-	isTight: boolean;
-}
-
 class Converter {
 	private readonly blocks = new MarkdownBlocks();
 	private readonly styles: Style[] = [];
-	private readonly lists: List[] = [];
+	/** Per open list: the number of its next item, or null if it has bullets. */
+	private readonly lists: { next: number | null }[] = [];
 	/** The finished lines of the current paragraph, and the runs of its last line. */
 	private lines: string[] = [];
 	private runs: Run[] = [];
 	private runsInLink = 0;
 	private headingLevel = 0;
-	private code: { text: string; language: string; depth: number } | null = null;
+	private code: { text: string; depth: number } | null = null;
 	private table: MarkdownTable | null = null;
 	private cell: StartTag | null = null;
 
@@ -43,7 +40,7 @@ class Converter {
 	read(token: Token): void {
 		if (this.code) this.readCode(token, this.code);
 		else if (token.kind === 'text') this.addText(token.text);
-		else if (!BLOCK.test(token.tag)) this.readInline(token);
+		else if (!BLOCKS.has(token.tag)) this.readInline(token);
 		else if (this.table) this.readTable(token, this.table);
 		else {
 			this.endParagraph();
@@ -81,10 +78,10 @@ class Converter {
 			else if (this.runs.length === 0) this.endParagraph();
 			else this.lines.push(this.takeLine());
 		} else if (tag === 'img') {
-			const image = linkTarget(token.attributes.src);
-			if (image) this.addRun((token.attributes.alt ?? '').replace(/\s+/g, ' ').trim(), image);
+			const image = linkTarget(attribute(token.attributes, 'src'));
+			if (image) this.addRun((attribute(token.attributes, 'alt') ?? '').replace(/\s+/g, ' ').trim(), image);
 		} else if (tag === 'a') {
-			this.styles.push({ ...outer, link: outer.link ?? linkTarget(token.attributes.href) });
+			this.styles.push({ ...outer, link: outer.link ?? linkTarget(attribute(token.attributes, 'href')) });
 			if (!outer.link) this.runsInLink = 0;
 		} else if (STYLE_BY_TAG.has(tag)) this.styles.push({ ...outer, ...STYLE_BY_TAG.get(tag) });
 	}
@@ -94,19 +91,14 @@ class Converter {
 		if (HEADING.test(tag)) this.headingLevel = Number(tag[1]);
 		else if (tag === 'hr') this.blocks.add(['***']);
 		else if (tag === 'blockquote') this.blocks.openQuote();
-		else if (tag === 'pre') this.code = { text: '', language: languageOf(token), depth: 1 };
+		else if (tag === 'pre') this.code = { text: '', depth: 1 };
 		else if (this.dataTables.has(token)) this.table = new MarkdownTable();
 		else if (tag === 'ul' || tag === 'ol') {
-			const start = /^\d{1,8}$/.test(attributes.start ?? '') ? Number(attributes.start) : 1;
-			// Only a list that starts at 1 may interrupt a paragraph.
-			this.lists.push({
-				nextNumber: tag === 'ol' ? start : null,
-				isTight: this.lists.length > 0 && start === 1,
-			});
+			const start = Number(/^\d{1,8}$/.exec(attributes.get('start') ?? '')?.[0] ?? 1);
+			this.lists.push({ next: tag === 'ol' ? start : null });
 		} else if (tag === 'li') {
-			const list = this.lists.at(-1) ?? { nextNumber: null, isTight: false };
-			this.blocks.openItem(list.nextNumber === null ? '- ' : `${list.nextNumber++}. `, list.isTight);
-			list.isTight = true;
+			const list = this.lists.at(-1) ?? { next: null };
+			this.blocks.openItem(list.next === null ? '- ' : `${list.next++}. `);
 		}
 	}
 
@@ -119,18 +111,17 @@ class Converter {
 	private readCode(token: Token, code: NonNullable<Converter['code']>): void {
 		if (token.kind === 'text') code.text += token.text;
 		else if (token.tag === 'pre') code.depth += token.kind === 'start' ? 1 : -1;
-		else if (token.kind === 'start') code.language ||= languageOf(token);
 		if (token.kind !== 'text' && (token.kind === 'start' ? token.tag === 'br' : LINE_IN_CODE.test(token.tag)))
 			code.text += '\n';
 		if (code.depth > 0) return;
 		const text = code.text.replace(/^\r?\n/, '').trimEnd();
 		const fence = fenceFor(text, 3);
-		if (text !== '') this.blocks.add([fence + code.language, ...text.split(/\r\n?|\n/), fence]);
+		if (text !== '') this.blocks.add([fence, ...text.split(/\r\n?|\n/), fence]);
 		this.code = null;
 	}
 
 	private readTable(token: Exclude<Token, { kind: 'text' }>, table: MarkdownTable): void {
-		const isCell = token.tag === 'td' || token.tag === 'th';
+		const isCell = CELL_ELEMENTS.has(token.tag);
 		if (this.cell && !isCell && token.tag !== 'table') return this.addText(' ');
 		if (this.cell) table.addCell(this.takeLine(), this.cell);
 		// Text outside the cells, such as the caption, comes before the table.
@@ -161,10 +152,6 @@ class Converter {
 				lines.map((line, index) => escapeLineStart(line) + (index < lines.length - 1 ? '  ' : '')),
 			);
 	}
-}
-
-function languageOf({ attributes }: StartTag): string {
-	return /\blang(?:uage)?-([\w+#-]{1,30})/.exec(attributes.class ?? '')?.[1] ?? '';
 }
 
 /** Converts sanitised HTML to GitHub-flavoured Markdown, in which the publisher's text stays text. */
