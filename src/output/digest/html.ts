@@ -18,7 +18,7 @@ const STYLE = {
 	remark: 'font-size:14px;color:#475467',
 };
 const COLOURS: Record<Section['kind'], { card: string; heading: string }> = {
-	feed: { card: 'background:#ffffff;border:1px solid #e4e7ec', heading: 'color:#b93815' },
+	feed: { card: 'background:#ffffff;border:1px solid #e4e7ec', heading: 'color:#344054' },
 	failures: { card: 'background:#fffaeb;border:1px solid #fedf89', heading: 'color:#93370d' },
 };
 
