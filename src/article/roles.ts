@@ -58,6 +58,13 @@ function roleFromName(name: string): Role {
 	return BODY_WORDS.test(text) ? 'body' : null;
 }
 
+const isCode = ({ tag }: PageElement): boolean => tag === 'pre' || tag === 'code';
+
+function isCodeFrame({ children }: PageElement): boolean {
+	const first = children.find((child): child is PageElement => !isText(child));
+	return first?.tag === 'pre';
+}
+
 function isHidden({ attributes }: PageElement): boolean {
 	const classes = attributes.get('class') ?? '';
 	return (
@@ -83,19 +90,21 @@ function isSectionHeader({ tag, index, lastIndex, children }: PageElement): bool
 	);
 }
 
-function roleOf(element: PageElement): Role {
+function roleOf(element: PageElement, knownNames: Map<string, Role>): Role {
 	const { tag, attributes } = element;
 	if (tag === 'figcaption') return 'caption';
 	if (isHoverCard(element)) return 'hidden';
 	if (isSectionHeader(element)) return null;
-	// A row's names describe its data.
-	if (tag === 'tr') return isHidden(element) ? 'hidden' : null;
+	// Names on these describe the data or the highlighter, as in "player-7" or "code-toolbar".
+	if (tag === 'tr' || isCode(element) || isCodeFrame(element)) return isHidden(element) ? 'hidden' : null;
 	if (attributes.size === 0) return FURNITURE_TAGS.has(tag) ? 'furniture' : null;
 	const itemprop = attributes.get('itemprop') ?? '';
 	if (itemprop.includes('articleBody')) return 'body';
 	// The id of a section or a heading is often made from its title.
 	const id = /^(?:h\d|section)$/.test(tag) && attributes.get('id') !== 'comments' ? '' : attributes.get('id');
-	const named = roleFromName(`${id?.slice(0, 100) ?? ''} ${attributes.get('class')?.slice(0, 300) ?? ''}`);
+	const name = `${id?.slice(0, 100) ?? ''} ${attributes.get('class')?.slice(0, 300) ?? ''}`;
+	if (!knownNames.has(name)) knownNames.set(name, roleFromName(name));
+	const named = knownNames.get(name) ?? null;
 	if (named === 'consent' || named === 'comments') return named;
 	if (isHidden(element)) return 'hidden';
 	const isFurniture =
@@ -112,6 +121,7 @@ export function isClutter(role: Role): boolean {
 /** The role of each element, by index. */
 export async function findRoles(page: Page): Promise<Role[]> {
 	const roles: Role[] = [];
+	const knownNames = new Map<string, Role>();
 	let codeEnd = -1;
 	let discussion: PageElement | null = null;
 	await visitEach(page.elements, (element) => {
@@ -120,8 +130,8 @@ export async function findRoles(page: Page): Promise<Role[]> {
 		const isSubheading = HEADINGS.has(element.tag) && element.tag !== 'h1';
 		if (isSubheading && COMMENTS_HEADING.test(leadingText(element, 40))) discussion = element.parent;
 		if (inCode) roles.push(null);
-		else roles.push(discussion && element.parent === discussion ? 'comments' : roleOf(element));
-		if (!inCode && (element.tag === 'pre' || element.tag === 'code')) codeEnd = element.lastIndex;
+		else roles.push(discussion && element.parent === discussion ? 'comments' : roleOf(element, knownNames));
+		if (!inCode && isCode(element)) codeEnd = element.lastIndex;
 	});
 	return roles;
 }

@@ -1,5 +1,9 @@
 import { pauseIfBusy } from '../model/pause';
 
+/** Reading the clock costs more than most steps do. */
+const STEPS_PER_CHECK = 16;
+const LONG_TEXT_LENGTH = 1000;
+
 export interface PageElement {
 	tag: string;
 	attributes: Map<string, string>;
@@ -66,6 +70,7 @@ export function leadingText(element: PageElement, maxLength = 500): string {
 export async function walk(start: PageElement, visitor: Visitor): Promise<void> {
 	if (!visitor.enter(start)) return;
 	const open = [{ element: start, next: 0 }];
+	let steps = 0;
 	for (let top = open.at(-1); top; top = open.at(-1)) {
 		const node = top.element.children.at(top.next++);
 		if (!node) {
@@ -73,16 +78,18 @@ export async function walk(start: PageElement, visitor: Visitor): Promise<void> 
 			visitor.leave(top.element);
 		} else if (isText(node)) visitor.text(node);
 		else if (visitor.enter(node)) open.push({ element: node, next: 0 });
-		const pause = pauseIfBusy();
+		const wasLong = node && isText(node) && node.text.length > LONG_TEXT_LENGTH;
+		const pause = (wasLong || ++steps % STEPS_PER_CHECK === 0) && pauseIfBusy();
 		if (pause) await pause;
 	}
 }
 
 /** A plain loop that leaves the event loop its turns. */
 export async function visitEach<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {
+	let steps = 0;
 	for (const item of items) {
 		visit(item);
-		const pause = pauseIfBusy();
+		const pause = steps++ % STEPS_PER_CHECK === 0 && pauseIfBusy();
 		if (pause) await pause;
 	}
 }

@@ -21,7 +21,8 @@ const isStructured = ({ block }: Paragraph): boolean =>
 function isSiteLink(paragraph: Paragraph): boolean {
 	const { size, linkSize, block } = paragraph;
 	if (block.tag === 'pre' || (block.tag === 'tr' && paragraph.text.includes('\t'))) return false;
-	return inboundSize(paragraph) > size * 0.7 && size - linkSize < LINE_SIZE / 2;
+	const isSentence = size - linkSize >= LINE_SIZE / (endsSentence(paragraph) ? 4 : 2);
+	return inboundSize(paragraph) > size * 0.7 && !isSentence;
 }
 
 function isSignpost(paragraph: Paragraph): boolean {

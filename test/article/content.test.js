@@ -110,6 +110,11 @@ describe('what is kept', () => {
 			'<pre>\n  if (a &lt; b) {\n\n\t<span class="comment">// sail</span>\n  }\n</pre>',
 			'  if (a < b) {\n\n\t// sail\n  }',
 		],
+		[
+			'code in a highlighter’s frame',
+			'<div class="code-toolbar"><pre class="plain-tag">a = 1</pre></div>',
+			'a = 1',
+		],
 		['code with an element per line', '<pre><div>one</div><div>  two</div></pre>', 'one\n  two'],
 		[
 			'tables',
