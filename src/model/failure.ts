@@ -8,6 +8,8 @@ export interface FailureDetails {
 	retryAt?: number;
 	/** No request was made, because of an earlier failure that has been counted already. */
 	waiting?: boolean;
+	/** A request was under way when time ran out. */
+	stalled?: boolean;
 }
 
 /** Why one feed or article could not be read. It ends up in a row, and never fails the run. */

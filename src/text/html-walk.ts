@@ -23,7 +23,7 @@ export function attribute(attributes: Attributes, name: string): string | undefi
 
 /** Builds no tree, so time is linear however the markup is nested or damaged. */
 class Walk implements TokenizerCallbacks {
-	private readonly tokenizer = new Tokenizer({ decodeEntities: false }, this);
+	private readonly tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: true }, this);
 	private name = '';
 	private tagStart = 0;
 	private attributes = NO_ATTRIBUTES;

@@ -1,10 +1,6 @@
+import type { UserInfo } from '../model/ports';
 import { shorten } from './plain-text';
 import { parseHttpUrl } from './urls';
-
-export interface UserInfo {
-	user: string;
-	password: string;
-}
 
 /** One entry of a list of feeds. An invalid one keeps its text in `url`, less any user and password. */
 export interface ListEntry {

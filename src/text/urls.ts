@@ -24,6 +24,11 @@ export function publishedUrl(text: string | null | undefined, base?: string): st
 	return httpUrl(trimmed, base);
 }
 
+/** An ID that happens to be a web address. A relative one is only an ID. */
+export function absoluteUrl(id: string | null): string | null {
+	return /^https?:\/\//i.test(id ?? '') ? publishedUrl(id) : null;
+}
+
 /** Works on the text, since URLSearchParams would rewrite the bytes of legacy encodings. */
 export function withoutParameters(url: string, unwanted: (parameter: string) => boolean): string {
 	const parts = url.includes('?') ? /^([^?#]*)\?([^#]*)(.*)$/s.exec(url) : null;

@@ -1,0 +1,129 @@
+import { LRUCache } from 'lru-cache';
+import { Failure } from '../model/failure';
+import type { Clock } from '../model/ports';
+import type { StopSignal } from '../model/stop-signal';
+import { DAY, SECOND } from '../model/time';
+import type { Connections } from './connections';
+import { decompress } from './decompress';
+import { exchange, isSuccess, type WireRequest, type WireResponse } from './exchange';
+import { Gate } from './gate';
+import { noteResponse, waitForGap, withHostTurn } from './host-pacing';
+import type { HostStops } from './host-stops';
+import { botChallenge, httpFailure, retryTime } from './http-failures';
+
+export interface Hop extends WireRequest {
+	rank: number;
+	guarded: boolean;
+	gapMs: number;
+	/** None for robots.txt, whose failure is reported for every URL of its host anyway. */
+	stops: HostStops | undefined;
+}
+
+const FIRST_BACK_OFF_MS = SECOND / 2;
+/** A longer Retry-After is left to a later run. */
+const MAX_PAUSE_MS = 30 * SECOND;
+const RETRY_RANK = 1_000_000;
+const ERROR_PAGE_BYTES = 64 * 1024;
+
+/** Servers that asked for a pause, shared by every run in the process. */
+const pauses = new LRUCache<string, Failure>({ max: 10_000, ttl: DAY });
+
+export const isRedirect = (httpStatus: number): boolean => [301, 302, 303, 307, 308].includes(httpStatus);
+
+function retriesFor({ status, details }: Failure, hop: Hop): number {
+	if (status === 'timeout') return 1;
+	// For robots.txt a 429 is an answer like any other 4xx.
+	if (status === 'rate-limited') return hop.stops || details.retryAt ? 2 : 0;
+	return details.transient && (status === 'network-error' || details.httpStatus === 503) ? 2 : 0;
+}
+
+/** Gets one URL within its host's turn: the gap, a place among those in flight, and retries. */
+export class HopSender {
+	private readonly places: Gate;
+
+	constructor(
+		maxConcurrency: number,
+		private readonly connections: Connections,
+		private readonly signal: StopSignal,
+		private readonly clock: Clock,
+		private readonly endsAt: number,
+	) {
+		this.places = new Gate(maxConcurrency);
+	}
+
+	/** Gives a 2xx, a 304 or a redirect, or throws a `Failure`. */
+	send(hop: Hop): Promise<WireResponse> {
+		const { host, hostname } = hop.url;
+		return withHostTurn(hostname, hop.rank, this.signal, async () => {
+			hop.stops?.throwIfStopped(host);
+			await this.keepPause(host);
+			try {
+				const response = await this.retrying(hop);
+				// A redirect says nothing of how its URL ends.
+				if (!isRedirect(response.httpStatus)) hop.stops?.note(host, response.cut);
+				return response;
+			} catch (error) {
+				if (error instanceof Failure) hop.stops?.note(host, error);
+				throw error;
+			}
+		});
+	}
+
+	private canWait(ms: number): boolean {
+		return ms <= MAX_PAUSE_MS && performance.now() + ms < this.endsAt;
+	}
+
+	private async keepPause(host: string): Promise<void> {
+		const cause = pauses.get(host);
+		const remainingMs = (cause?.details.retryAt ?? 0) - this.clock.now();
+		if (!cause || remainingMs <= 0) return;
+		if (!this.canWait(remainingMs)) throw new Failure(cause.status, cause.message, { ...cause.details, waiting: true });
+		await this.signal.sleep(remainingMs + 1);
+	}
+
+	private async retrying(hop: Hop): Promise<WireResponse> {
+		let failure: Failure | undefined;
+		for (let attempt = 0; ; attempt++) {
+			let partial: WireResponse | undefined;
+			try {
+				const response = await this.attempt(hop, attempt);
+				if (!response.cut || !isSuccess(response.httpStatus)) return response;
+				[partial, failure] = [response, response.cut];
+			} catch (error) {
+				if (!(error instanceof Failure)) throw error;
+				// Reporting the earlier failure is how a feed that hangs is found out.
+				if (error.status === 'out-of-time') throw failure ?? error;
+				failure = error;
+			}
+			const askedMs = (failure.details.retryAt ?? 0) - this.clock.now() + 1;
+			const pauseMs = Math.max(askedMs, FIRST_BACK_OFF_MS * 2 ** attempt);
+			if (attempt >= retriesFor(failure, hop) || !this.canWait(Math.max(pauseMs, hop.gapMs))) {
+				if (partial) return partial;
+				throw failure;
+			}
+			partial?.lease.release();
+			// If the run stops meanwhile, the next attempt says so.
+			await this.signal.sleep(pauseMs).catch(() => {});
+		}
+	}
+
+	private async attempt(hop: Hop, attempt: number): Promise<WireResponse> {
+		const { host, hostname } = hop.url;
+		await waitForGap(hostname, hop.gapMs, this.signal);
+		// Every feed gets its first try before any gets a second.
+		const response = await this.places.run(hop.rank + attempt * RETRY_RANK, this.signal, () => {
+			this.signal.throwIfStopped();
+			const connection = this.connections.take(hop.url, hop.guarded);
+			return exchange(connection, hop, this.signal).finally(() => noteResponse(hostname, hop.gapMs));
+		});
+		const { httpStatus, headers, chunks } = response;
+		if (isSuccess(httpStatus)) return response;
+		if (httpStatus === 304 || (isRedirect(httpStatus) && headers.location)) return { ...response, cut: undefined };
+		response.lease.release();
+		const page = await decompress(Buffer.concat(chunks), headers['content-encoding'], ERROR_PAGE_BYTES);
+		const retryAt = httpStatus === 429 || httpStatus === 503 ? retryTime(headers, this.clock.now()) : undefined;
+		const failure = httpFailure(host, httpStatus, retryAt);
+		if (retryAt) pauses.set(host, failure);
+		throw botChallenge(host, httpStatus, headers, page.bytes) ?? failure;
+	}
+}

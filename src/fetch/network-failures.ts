@@ -1,0 +1,38 @@
+import { Failure, messageOf } from '../model/failure';
+
+const TRUST_IT = "If you trust this server, switch on 'Ignore SSL Issues'.";
+
+/** By error code: what happened, and whether trying again may help. */
+const CAUSES: [RegExp, (host: string) => string, boolean][] = [
+	[/^ENOTFOUND|^ENODATA/, (host) => `The host ${host} was not found. Check the URL for a typing mistake.`, true],
+	[/^EAI_/, (host) => `The name ${host} could not be looked up. Check the URL, and this server's DNS.`, true],
+	[/^ECONNREFUSED/, (host) => `${host} refused the connection. The site may be down, or the port is wrong.`, true],
+	[/^E(?:HOST|NET)UNREACH/, (host) => `${host} can't be reached. Check this server's network and firewall.`, true],
+	[/^CERT_HAS_EXPIRED/, (host) => `The security certificate of ${host} has expired. Its owner has to renew it. ${TRUST_IT}`, false],
+	[/CERT_ALTNAME/, (host) => `The security certificate of ${host} is for another name. Check the URL. ${TRUST_IT}`, false],
+	[/CERT|UNABLE_TO_(?:VERIFY|GET)/, (host) => `The security certificate of ${host} is self-signed or not trusted. ${TRUST_IT}`, false],
+	[/^ERR_(?:SSL|TLS)|^EPROTO/, (host) => `No secure connection to ${host} could be made. Check whether the URL should start with http://.`, false],
+	[/^ECONNRESET|^EPIPE|^UND_ERR_(?:SOCKET|RES_CONTENT)/, (host) => `${host} closed the connection before it had answered in full. This usually passes.`, true],
+];
+
+export function timeoutFailure(host: string, seconds: number): Failure {
+	return new Failure(
+		'timeout',
+		`${host} did not answer in full within ${seconds} seconds. If the site is just slow, raise 'Request Timeout'.`,
+		{ transient: true },
+	);
+}
+
+export function networkFailure(error: unknown, host: string): Failure {
+	if (error instanceof Failure) return error;
+	const { code = '', cause } = error as NodeJS.ErrnoException;
+	if (code === 'UND_ERR_PRX_TLS' && cause) return networkFailure(cause, host);
+	const known = CAUSES.find(([pattern]) => pattern.test(code));
+	const message = known?.[1](host) ?? `The request to ${host} failed (${messageOf(error)}). This may pass.`;
+	return new Failure('network-error', message, { transient: known?.[2] ?? true });
+}
+
+export function tooLarge(maxBytes: number, purpose: string): Failure {
+	const fix = purpose === 'feed' ? " Check that the URL is a feed, then raise 'Max Response Size'." : '';
+	return new Failure('too-large', `The response is larger than ${maxBytes / 1024 / 1024} MB.${fix}`);
+}

@@ -1,0 +1,47 @@
+import type { DigestFormat } from './rows';
+
+export type MatchBy = 'smart' | 'id';
+
+export interface DecideOptions {
+	onlyNewItems: boolean;
+	fetchArticles: boolean;
+	maxItemsPerFeed: number;
+	maxArticlesPerSource: number;
+	overflow: 'nextRun' | 'skip';
+	firstRun: 'all' | 'latest' | 'none';
+	matchBy: MatchBy;
+	detectUpdates: boolean;
+	dedupeAcrossFeeds: boolean;
+	markSeen: 'onOutput' | 'onAcknowledge';
+	redeliverAfterMins: number;
+	includeKeywords: string;
+	excludeKeywords: string;
+	maxAgeHours: number;
+}
+
+export interface OutputOptions {
+	sort: 'feed' | 'newestFirst' | 'oldestFirst';
+	includeContent: boolean;
+	sanitizeHtml: boolean;
+	extraFormats: ('text' | 'markdown')[];
+	extraFields: string[];
+	digest: DigestFormat[];
+}
+
+export interface FetchOptions {
+	respectRobotsTxt: boolean;
+	robotsExemptHosts: string;
+	allowPrivateHosts: string;
+	maxConcurrency: number;
+	hostDelayMs: number;
+	timeoutSecs: number;
+	userAgent: string;
+	allowUnauthorizedCerts: boolean;
+}
+
+export interface RunOptions extends DecideOptions, OutputOptions, FetchOptions {
+	resetState: boolean;
+	discoverFeeds: boolean;
+	runTimeoutSecs: number;
+	maxResponseMb: number;
+}

@@ -1,0 +1,70 @@
+import type { Failure } from './failure';
+import type { Validators } from './record';
+
+export interface UserInfo {
+	user: string;
+	password: string;
+}
+
+/** The URL that the user gave, from which a request follows. */
+export interface UserOrigin {
+	url: URL;
+	/** False when a model may have chosen it. */
+	trusted: boolean;
+}
+
+export interface HttpRequest {
+	url: string;
+	purpose: 'feed' | 'article';
+	origin: UserOrigin;
+	/** Sent as Basic authentication, to `to` alone. */
+	login?: UserInfo & { to: URL };
+	/** Lower ranks go first. */
+	rank: number;
+	maxBytes: number;
+	validators?: Validators | null;
+}
+
+export interface HttpResponse {
+	/** After redirects. */
+	url: string;
+	/** Where permanent redirects alone led. */
+	movedTo: string | null;
+	httpStatus: number;
+	contentType: string | undefined;
+	validators: Validators | null;
+	body: Buffer;
+	/** Why the body stops short, if it does. */
+	cut: Failure | undefined;
+}
+
+export interface Http {
+	/**
+	 * Hands a 2xx or 304 response to `use`, or throws a `Failure`. The body counts against the
+	 * process's memory until `use` returns, so `use` must make no request of its own.
+	 */
+	get<T>(request: HttpRequest, use: (response: HttpResponse) => Promise<T>): Promise<T>;
+	close(): void;
+}
+
+/** Records by key. A missing record has no entry, and one that can't be read has the error. */
+export type StoredRecords = Map<string, string | Error>;
+
+export interface StoreTransaction {
+	read(keys: string[]): Promise<StoredRecords>;
+	/** Gives the errors of the records that were not written. */
+	write(records: Map<string, string>): Promise<Map<string, Error>>;
+}
+
+export interface HistoryStore {
+	read(keys: string[]): Promise<StoredRecords>;
+	/** Runs `work` while no one else writes. If it throws, nothing was written. */
+	transact<T>(work: (transaction: StoreTransaction) => Promise<T>, waitMs: number): Promise<T>;
+	/** Where a user finds the record. */
+	locate(key: string): string;
+	close(): Promise<void>;
+}
+
+export interface Clock {
+	now(): number;
+}

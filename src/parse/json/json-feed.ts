@@ -1,0 +1,121 @@
+import type { FeedDocument, FeedItem, ParseContext } from '../../model/feed';
+import { parseDate } from '../../text/dates';
+import { maybeHtmlToLine, textToHtml } from '../../text/html-text';
+import { collapseSpace } from '../../text/plain-text';
+import { absoluteUrl, publishedUrl } from '../../text/urls';
+import { distinct, distinctEnclosures, isImage, mediaOrNull, toEnclosure, wholeNumber, youTubeId } from '../values';
+import { findJsonRanges } from './item-ranges';
+
+type Fields = Record<string, unknown>;
+
+const MAX_MEMBERS = 1000;
+
+function text(value: unknown): string | undefined {
+	return (typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '') || undefined;
+}
+
+const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
+const fieldsOf = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});
+const line = (value: unknown): string | null => collapseSpace(text(value) ?? '') || null;
+const date = (value: unknown): string | null => parseDate(text(value) ?? '');
+const plainAsHtml = (value: unknown): string | null => textToHtml(text(value) ?? '') || null;
+
+function authorsOf(fields: Fields): string[] {
+	const authors = list(fields.authors).length > 0 ? list(fields.authors) : list(fields.author);
+	return distinct(authors.map((author) => line(author) ?? line(fieldsOf(author).name)));
+}
+
+function parseObject(json: string): Fields {
+	try {
+		return JSON.parse(json) as Fields;
+	} catch {
+		// Templates leave line breaks in strings, and commas before closing brackets.
+		const repaired = json.replace(/"(?:[^"\\]|\\[^])*"|,(?=\s*[}\]])/g, (token) =>
+			token === ',' ? '' : token.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1)),
+		);
+		try {
+			return JSON.parse(repaired) as Fields;
+		} catch {
+			throw new Error('its JSON is broken');
+		}
+	}
+}
+
+function idOf(item: Fields, json: string): string | null {
+	if (typeof item.id !== 'number' || Number.isSafeInteger(item.id)) return text(item.id) ?? null;
+	// As a number, a long ID loses its last digits and would collide with its neighbours.
+	const written = [...json.matchAll(/"id"\s*:\s*([\d.eE+-]+)/g)].find((match) => Number(match[1]) === item.id);
+	return written?.[1] ?? String(item.id);
+}
+
+function readItem(json: string, feed: Fields, { url, extraFields }: ParseContext): FeedItem {
+	const item = parseObject(json);
+	const guid = idOf(item, json);
+	const link = publishedUrl(text(item.url), url) ?? publishedUrl(text(item.external_url), url) ?? absoluteUrl(guid);
+	const attachments = list(item.attachments).map(fieldsOf);
+	const enclosures = distinctEnclosures(
+		attachments.map((file) => toEnclosure(text(file.url), text(file.mime_type), file.size_in_bytes, url)),
+	);
+	const authors = authorsOf(item);
+	const updatedAt = date(item.date_modified);
+	const extra = (field: string): [string, unknown] => [
+		field,
+		Object.entries(item).find(([name]) => name.toLowerCase() === field.toLowerCase())?.[1] ?? null,
+	];
+	return {
+		guid,
+		title: maybeHtmlToLine(text(item.title) ?? '') || null,
+		link,
+		publishedAt: date(item.date_published) ?? updatedAt,
+		updatedAt,
+		descriptionHtml: plainAsHtml(item.summary),
+		contentHtml: text(item.content_html) ?? plainAsHtml(item.content_text),
+		baseUrl: link ?? url,
+		authors: authors.length > 0 ? authors : authorsOf(feed),
+		categories: distinct(list(item.tags).map(line)),
+		enclosures,
+		imageUrl:
+			publishedUrl(text(item.image), url) ??
+			publishedUrl(text(item.banner_image), url) ??
+			enclosures.find(isImage)?.url ??
+			null,
+		media: mediaOrNull({
+			durationSecs: wholeNumber(attachments.find((file) => file.duration_in_seconds)?.duration_in_seconds),
+			episode: null,
+			season: null,
+			videoId: youTubeId(link),
+		}),
+		extra: extraFields.length > 0 ? Object.fromEntries(extraFields.map(extra)) : undefined,
+	};
+}
+
+/** JSON Feed 1 and 1.1, or undefined for other JSON. `view` is `bytes` as Latin-1. */
+export async function parseJsonFeed(
+	bytes: Buffer,
+	view: string,
+	start: number,
+	context: ParseContext,
+): Promise<FeedDocument | undefined> {
+	const { members, items, whole } = await findJsonRanges(view, start);
+	let feed: Fields = {};
+	for (const [from, to] of members.slice(0, MAX_MEMBERS)) {
+		if (!/^\s*"(?:version|title|home_page_url|authors?)"/.test(view.slice(from, to))) continue;
+		try {
+			feed = { ...feed, ...parseObject(`{${bytes.toString('utf8', from, to)}}`) };
+		} catch {
+			// A damaged title is no reason to give up the items.
+		}
+	}
+	const declared = /jsonfeed\.org/i.test(text(feed.version) ?? '');
+	// Many APIs answer with "items" too, so without the version they have to look the part.
+	if (!declared && !(items?.[0] && /"content_(?:html|text)"/.test(view.slice(...items[0])))) return undefined;
+	return {
+		format: 'json',
+		title: maybeHtmlToLine(text(feed.title) ?? '') || null,
+		siteUrl: publishedUrl(text(feed.home_page_url), context.url),
+		whole,
+		errors: [],
+		rawItems: (items ?? []).map(([from, to]) => bytes.subarray(from, to)),
+		parseItem: (raw) => readItem(raw.toString(), feed, context),
+	};
+}

@@ -1,0 +1,175 @@
+import { decodeHTMLStrict } from 'entities/decode';
+import { XMLParser, type X2jOptions } from 'fast-xml-parser';
+import { escapeHtml } from '../../text/html-text';
+import { withoutControls } from '../../text/plain-text';
+import { httpUrl } from '../../text/urls';
+import { canonicalName, type Namespaces, withDeclarations } from './namespaces';
+import { repairXml } from './repair';
+
+/** What an element inherits from those around it. */
+export interface Scope {
+	home: 'rss' | 'atom';
+	namespaces: Namespaces;
+	/** From `xml:base`, where there is one. */
+	base: string | undefined;
+	documentUrl: string;
+}
+
+type Attributes = Record<string, string>;
+type ParsedNode = Record<string, { '#text': string }[]> & { ':@'?: Attributes };
+
+const NO_ATTRIBUTES: Attributes = Object.freeze(Object.create(null) as Attributes);
+const SECTIONS = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|<!--[^]*?(?:-->|$)/;
+const TAG = /<\/?[a-z][^<>]*>/i;
+const doNothing = (): void => {};
+
+// One level at a time: an element's content stays text until someone asks for its children, so
+// publishers' HTML is never parsed as XML and nesting costs nothing.
+const parser = new XMLParser({
+	preserveOrder: true,
+	stopNodes: ['*'],
+	ignoreAttributes: false,
+	attributeNamePrefix: '',
+	parseTagValue: false,
+	ignorePiTags: true,
+	jPath: false,
+	processEntities: false,
+	// Without one, the parser builds its own decoder on every call, though it never uses it.
+	entityDecoder: {
+		decode: (text: string) => text,
+		reset: doNothing,
+		setXmlVersion: doNothing,
+		addInputEntities: doNothing,
+		setExternalEntities: doNothing,
+	},
+} satisfies X2jOptions);
+
+function parseLevel(xml: string): ParsedNode[] {
+	try {
+		return parser.parse(xml) as ParsedNode[];
+	} catch {
+		return parser.parse(repairXml(xml)) as ParsedNode[];
+	}
+}
+
+function lowerCased(attributes: Attributes | undefined): Attributes {
+	if (!attributes) return NO_ATTRIBUTES;
+	const lower: Attributes = {};
+	for (const name in attributes) lower[name.toLowerCase()] = attributes[name];
+	return lower;
+}
+
+const decode = (text: string): string => (text.includes('&') ? decodeHTMLStrict(text) : text);
+
+export class XmlElement {
+	/** In lower case, with our own prefix for its namespace. */
+	readonly name: string;
+	readonly scope: Scope;
+	private parsedChildren: XmlElement[] | undefined;
+	private childrenByName: Map<string, XmlElement[]> | undefined;
+
+	constructor(
+		readonly tag: string,
+		readonly attributes: Attributes,
+		readonly source: string,
+		outer: Scope,
+	) {
+		this.scope = attributes === NO_ATTRIBUTES ? outer : this.narrow(outer);
+		this.name = canonicalName(tag.toLowerCase(), this.scope.namespaces);
+	}
+
+	static parseAll(xml: string, scope: Scope): XmlElement[] {
+		const elements: XmlElement[] = [];
+		for (const node of parseLevel(xml)) {
+			for (const tag in node) {
+				if (tag === ':@' || tag === '#text') continue;
+				elements.push(new XmlElement(tag, lowerCased(node[':@']), node[tag][0]?.['#text'] ?? '', scope));
+			}
+		}
+		return elements;
+	}
+
+	/** The element that `startTag` opens, holding `source`. */
+	static opened(startTag: string, source: string, scope: Scope): XmlElement {
+		const isBare = !startTag.includes('=');
+		const empty = isBare ? undefined : XmlElement.parseAll(startTag.replace(/\/?>$/, '/>'), scope)[0];
+		const tag = /[^<\s/>]+/.exec(startTag)?.[0] ?? '';
+		return new XmlElement(tag, empty?.attributes ?? NO_ATTRIBUTES, source, scope);
+	}
+
+	get children(): XmlElement[] {
+		return (this.parsedChildren ??= this.source.includes('<') ? XmlElement.parseAll(this.source, this.scope) : []);
+	}
+
+	all(name: string): XmlElement[] {
+		if (!this.childrenByName) {
+			this.childrenByName = new Map();
+			for (const child of this.children) {
+				if (!this.childrenByName.get(child.name)?.push(child)) this.childrenByName.set(child.name, [child]);
+			}
+		}
+		return this.childrenByName.get(name) ?? [];
+	}
+
+	/** The first value that `read` finds in a child with one of these names, tried in order. */
+	first<T>(names: string[], read: (child: XmlElement) => T | null | undefined): T | null {
+		for (const name of names) {
+			for (const child of this.all(name)) {
+				const value = read(child);
+				if (value !== null && value !== undefined && value !== '') return value;
+			}
+		}
+		return null;
+	}
+
+	attribute(name: string): string | undefined {
+		return Object.hasOwn(this.attributes, name) ? decode(this.attributes[name]) : undefined;
+	}
+
+	/** The content as text. Tags within it stay as written. */
+	get text(): string {
+		return withoutControls(this.joinSections(decode)).trim();
+	}
+
+	/** The content as HTML, whether it was escaped, in CDATA or written as it is. */
+	get html(): string {
+		return this.joinSections(this.hasMarkup ? String : decode).trim();
+	}
+
+	/** The content as HTML, where the publisher has declared it to be markup. */
+	get xhtml(): string {
+		return this.hasMarkup ? this.joinSections(String, escapeHtml).trim() : this.html;
+	}
+
+	get hasMarkup(): boolean {
+		return this.sections.some((section, index) => index % 2 === 0 && TAG.test(section));
+	}
+
+	get baseUrl(): string {
+		return this.scope.base ?? this.scope.documentUrl;
+	}
+
+	/** Character data at even places, CDATA at odd ones. */
+	private get sections(): string[] {
+		const { source } = this;
+		const start = source.indexOf('<');
+		if (start < 0) return [source];
+		const end = source.startsWith('<![CDATA[', start) ? source.indexOf(']]>', start) : -1;
+		if (end < 0 || source.includes('<', end)) return source.split(SECTIONS);
+		return [source.slice(0, start), source.slice(start + '<![CDATA['.length, end), source.slice(end + 3)];
+	}
+
+	private joinSections(outside: (text: string) => string, inside: (text: string) => string = String): string {
+		let joined = '';
+		this.sections.forEach((section, index) => {
+			if (section) joined += index % 2 === 0 ? outside(section) : inside(section);
+		});
+		return joined;
+	}
+
+	private narrow(outer: Scope): Scope {
+		const namespaces = withDeclarations(outer.namespaces, this.attributes, outer.home);
+		const base = httpUrl(this.attribute('xml:base'), outer.base ?? outer.documentUrl) ?? outer.base;
+		return namespaces === outer.namespaces && base === outer.base ? outer : { ...outer, namespaces, base };
+	}
+}

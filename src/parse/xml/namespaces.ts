@@ -1,0 +1,50 @@
+/** Maps each declared prefix ('' for the default) to the prefix that our own code uses for its URI. */
+export type Namespaces = ReadonlyMap<string, string>;
+
+const PREFIXES: [RegExp, string][] = [
+	[/^(?:w3\.org\/2005\/atom|purl\.org\/atom\/ns)$/, 'atom'],
+	[/^(?:purl\.org\/rss\/1\.0|purl\.org\/net\/rss1\.1|(?:my|channel)\.netscape\.com\/rdf\/simple\/0\.9)$/, 'rss'],
+	[/^(?:backend\.userland\.com\/rss2?|blogs\.law\.harvard\.edu\/tech\/rss|rssboard\.org\/rss-specification)$/, 'rss'],
+	[/^w3\.org\/1999\/02\/22-rdf-syntax-ns$/, 'rdf'],
+	[/^purl\.org\/dc\/elements\/1\.[01]$/, 'dc'],
+	[/^purl\.org\/dc\/terms$/, 'dcterms'],
+	[/^(?:purl\.org|web\.resource\.org)\/rss\/1\.0\/modules\/content$/, 'content'],
+	[/^(?:(?:video\.|tools\.)?search\.yahoo\.com\/mrss|rssboard\.org\/media-rss)$/, 'media'],
+	[/^itunes\.com\/dtds\/podcast-1\.0\.dtd$/, 'itunes'],
+	[/^(?:podcastindex\.org\/namespace\/1\.0|github\.com\/podcastindex-org\/podcast-namespace\/.*)$/, 'podcast'],
+	[/^youtube\.com\/xml\/schemas\/2015$/, 'yt'],
+	[/^(?:w3\.org\/1999\/xhtml)$/, 'xhtml'],
+	[/^purl\.oclc\.org\/net\/rss_2\.0\/enc$/, 'enc'],
+	[/^prismstandard\.org\/namespaces\/.*basic.*$/, 'prism'],
+];
+
+const FOREIGN = '?';
+
+function prefixFor(uri: string): string {
+	const bare = uri.trim().toLowerCase().replace(/^https?:\/\/(?:www\.)?|[/#]$/g, '');
+	return bare === '' ? 'rss' : (PREFIXES.find(([pattern]) => pattern.test(bare))?.[1] ?? FOREIGN);
+}
+
+/** Adds an element's own declarations. The feed's own vocabulary, `home`, goes without a prefix. */
+export function withDeclarations(
+	outer: Namespaces,
+	attributes: Record<string, string>,
+	home: string,
+): Namespaces {
+	let declared: Map<string, string> | undefined;
+	for (const name in attributes) {
+		if (!name.startsWith('xmlns')) continue;
+		const prefix = attributes[name] === '' ? home : prefixFor(attributes[name]);
+		(declared ??= new Map(outer)).set(name.slice('xmlns:'.length), prefix === home ? '' : prefix);
+	}
+	return declared ?? outer;
+}
+
+/** A prefix that was never declared is taken at its word. */
+export function canonicalName(tag: string, namespaces: Namespaces): string {
+	const colon = tag.indexOf(':');
+	const written = colon < 0 ? '' : tag.slice(0, colon);
+	const prefix = namespaces.get(written) ?? written;
+	if (prefix === written) return tag;
+	return prefix === '' ? tag.slice(colon + 1) : `${prefix}:${tag.slice(colon + 1)}`;
+}

@@ -1,0 +1,49 @@
+import { parseDate } from '../../text/dates';
+import { maybeHtmlToLine } from '../../text/html-text';
+import { publishedUrl } from '../../text/urls';
+import { distinct } from '../values';
+import type { XmlElement } from './element';
+
+export const textOf = (element: XmlElement): string => element.text;
+export const htmlOf = (element: XmlElement): string => element.html;
+export const lineOf = (element: XmlElement): string => maybeHtmlToLine(element.text);
+export const dateOf = (element: XmlElement): string | null => parseDate(element.text);
+
+/** The page that Atom links point to, as against comments, enclosures and the like. */
+export function alternateLink(links: XmlElement[]): string | null {
+	const alternates = links.filter((link) => /^(?:alternate)?$/i.test(link.attribute('rel') ?? ''));
+	const pages = alternates.filter((link) => /html|^$/i.test(link.attribute('type') ?? ''));
+	for (const link of [...pages, ...alternates]) {
+		const url = publishedUrl(link.attribute('href') ?? link.text, link.baseUrl);
+		if (url) return url;
+	}
+	return null;
+}
+
+function personName(person: XmlElement): string | null {
+	if (person.hasMarkup) {
+		const name = person.first(['name', 'atom:name', 'email', 'atom:email'], lineOf);
+		if (name || person.all('name').length > 0) return name;
+	}
+	const line = lineOf(person);
+	// RSS writes "address (Name)"; mail programs write "Name <address>".
+	return (/^[^\s@]+@\S+ ?\((.+)\)$/.exec(line) ?? /^([^<]+) <[^\s@]+@\S+>$/.exec(line))?.[1].trim() ?? line;
+}
+
+/** The people named by the first of these elements that names any. */
+export function findAuthors(parent: XmlElement, names: string[]): string[] {
+	for (const name of names) {
+		const authors = distinct(parent.all(name).map(personName));
+		if (authors.length > 0) return authors;
+	}
+	return [];
+}
+
+export function findCategories(item: XmlElement): string[] {
+	const categories = [...item.all('category'), ...item.all('atom:category'), ...item.all('dc:subject')];
+	return distinct(
+		categories.map((category) =>
+			maybeHtmlToLine(category.attribute('label') || category.attribute('term') || category.text),
+		),
+	);
+}
