@@ -11,7 +11,8 @@ export interface EgressFilter {
 	createSecureLookup(): LookupFunction;
 }
 
-const PRIVATE_V4 = '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 192.168.0.0/16 224.0.0.0/3';
+const PRIVATE_V4 =
+	'0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 192.168.0.0/16 224.0.0.0/3';
 const PRIVATE_V6 = '::/96 64:ff9b:1::/48 fc00::/7 fe80::/10 fec0::/10 ff00::/8';
 
 const privateRanges = new BlockList();

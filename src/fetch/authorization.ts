@@ -28,7 +28,9 @@ function decoded(text: string): string {
 /** A redirect may carry our query token along. It comes off, and goes back on only where it belongs. */
 export function withoutToken(url: URL, credential: FeedCredential | undefined): URL {
 	if (credential?.place !== 'query') return url;
-	return new URL(withoutParameters(url.href, (parameter) => decoded(parameter).endsWith(`=${credential.value}`)));
+	return new URL(
+		withoutParameters(url.href, (parameter) => decoded(parameter).endsWith(`=${credential.value}`)),
+	);
 }
 
 /** The URL and headers for one hop, with the secrets that this hop may have. */
@@ -48,6 +50,7 @@ export function authorize(
 			target.search += `${target.search ? '&' : ''}${name}=${encodeURIComponent(credential.value)}`;
 		}
 	}
-	if (login && isSameServer(login.to, url) && !isDowngradeOf(login.to)) headers.authorization = `Basic ${basicToken(login)}`;
+	if (login && isSameServer(login.to, url) && !isDowngradeOf(login.to))
+		headers.authorization = `Basic ${basicToken(login)}`;
 	return { url: target, headers };
 }

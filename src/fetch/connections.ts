@@ -27,7 +27,10 @@ export function proxyFor(url: URL): URL | undefined {
 	if (!setting) return undefined;
 	const proxy = parseHttpUrl(setting);
 	if (proxy) return proxy;
-	throw new Failure('network-error', 'The proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY is not an http:// or https:// URL.');
+	throw new Failure(
+		'network-error',
+		'The proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY is not an http:// or https:// URL.',
+	);
 }
 
 /** One run's connections. A host gets one request at a time, so each server needs only one. */
@@ -73,8 +76,17 @@ export class Connections {
 		const socket = { signal: connecting.signal, timeout: 0 };
 		const toServer = { ...socket, rejectUnauthorized: this.rejectUnauthorized };
 		const dispatcher = proxy
-			? new ProxyAgent({ ...CLIENT, uri: proxy.href, proxyTunnel: false, proxyTls: socket, requestTls: toServer })
-			: new Client(url.origin, { ...CLIENT, connect: { ...toServer, lookup: this.addresses.lookup(guarded) } });
+			? new ProxyAgent({
+					...CLIENT,
+					uri: proxy.href,
+					proxyTunnel: false,
+					proxyTls: socket,
+					requestTls: toServer,
+				})
+			: new Client(url.origin, {
+					...CLIENT,
+					connect: { ...toServer, lookup: this.addresses.lookup(guarded) },
+				});
 		return {
 			dispatcher,
 			close() {

@@ -42,7 +42,11 @@ function run(decoder: Transform, input: Buffer, limit: number): Promise<Decompre
 	});
 }
 
-export async function decompress(wire: Buffer, contentEncoding: string | undefined, limit: number): Promise<Decompressed> {
+export async function decompress(
+	wire: Buffer,
+	contentEncoding: string | undefined,
+	limit: number,
+): Promise<Decompressed> {
 	const labels = contentEncoding?.toLowerCase().match(/\b(?:br|deflate|gzip)\b/g) ?? [];
 	let result: Decompressed = { bytes: wire, end: 'whole' };
 	for (let layer = 0; layer < MAX_LAYERS && result.end === 'whole'; layer++) {

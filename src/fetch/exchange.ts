@@ -31,7 +31,10 @@ export interface WireResponse {
 
 /** An error page is read only far enough, and long enough, to recognise a bot check. */
 const ERROR_PAGE = { bytes: 64 * 1024, ms: SECOND };
-const STALLED = new Failure(OUT_OF_TIME.status, OUT_OF_TIME.message, { ...OUT_OF_TIME.details, stalled: true });
+const STALLED = new Failure(OUT_OF_TIME.status, OUT_OF_TIME.message, {
+	...OUT_OF_TIME.details,
+	stalled: true,
+});
 
 export const isSuccess = (httpStatus: number): boolean => httpStatus >= 200 && httpStatus < 300;
 
@@ -66,10 +69,21 @@ class Exchange implements Dispatcher.DispatchHandler {
 
 	onRequestStart(): void {}
 
-	onResponseStart(_: unknown, httpStatus: number, written: Record<string, string | string[] | undefined>): void {
+	onResponseStart(
+		_: unknown,
+		httpStatus: number,
+		written: Record<string, string | string[] | undefined>,
+	): void {
 		if (httpStatus < 200 || this.settled) return;
 		const headers = singleValued(written);
-		this.response = { httpStatus, headers, chunks: [], overLimit: false, cut: undefined, lease: new BodyLease() };
+		this.response = {
+			httpStatus,
+			headers,
+			chunks: [],
+			overLimit: false,
+			cut: undefined,
+			lease: new BodyLease(),
+		};
 		if (!isSuccess(httpStatus)) {
 			this.limit = ERROR_PAGE.bytes;
 			this.startTimer(ERROR_PAGE.ms);
@@ -110,7 +124,10 @@ class Exchange implements Dispatcher.DispatchHandler {
 		this.timesOutAt = performance.now() + ms;
 		this.timer = setTimeout(() => {
 			const hasErrorStatus = this.response && !isSuccess(this.response.httpStatus);
-			this.finish(false, hasErrorStatus ? undefined : timeoutFailure(this.connection.peer, this.request.timeoutSecs));
+			this.finish(
+				false,
+				hasErrorStatus ? undefined : timeoutFailure(this.connection.peer, this.request.timeoutSecs),
+			);
 		}, ms);
 	}
 
@@ -133,7 +150,11 @@ class Exchange implements Dispatcher.DispatchHandler {
 }
 
 /** One request and its response, with no redirect or retry. */
-export function exchange(connection: Connection, request: WireRequest, signal: StopSignal): Promise<WireResponse> {
+export function exchange(
+	connection: Connection,
+	request: WireRequest,
+	signal: StopSignal,
+): Promise<WireResponse> {
 	const { url, headers } = request;
 	return new Promise((resolve, reject) => {
 		connection.dispatcher.dispatch(

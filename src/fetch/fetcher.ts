@@ -30,7 +30,10 @@ export interface FetcherSetup {
 	endsAt: number;
 }
 
-type Request = Omit<HttpRequest, 'purpose'> & { purpose: HttpRequest['purpose'] | 'robots'; onRedirect?(to: URL): void };
+type Request = Omit<HttpRequest, 'purpose'> & {
+	purpose: HttpRequest['purpose'] | 'robots';
+	onRedirect?(to: URL): void;
+};
 
 const MAX_REDIRECTS = 5;
 const ACCEPT = {
@@ -42,7 +45,8 @@ const ACCEPT = {
 /** Bodies being decompressed and parsed, in the whole process. More at once would only take more memory. */
 const workbench = new Gate(2);
 
-export const isHtmlType = (contentType: string | undefined): boolean => !contentType || /html/i.test(contentType);
+export const isHtmlType = (contentType: string | undefined): boolean =>
+	!contentType || /html/i.test(contentType);
 
 const validatorSource = (url: URL): string => hexHash(url.href, 12);
 
@@ -55,7 +59,8 @@ function conditionalHeaders(url: URL, validators: Validators | null | undefined)
 }
 
 function validatorsOf(url: URL, headers: Headers): Validators | null {
-	const usable = (value: string | undefined): string | null => (value && /^[ -~]{1,500}$/.test(value) ? value : null);
+	const usable = (value: string | undefined): string | null =>
+		value && /^[ -~]{1,500}$/.test(value) ? value : null;
 	const [etag, lastModified] = [usable(headers.etag), usable(headers['last-modified'])];
 	return etag || lastModified ? { source: validatorSource(url), etag, lastModified } : null;
 }
@@ -67,7 +72,11 @@ export class Fetcher implements Http {
 	private readonly sender: HopSender;
 	private readonly robots: Robots;
 	private readonly isRobotsExempt: HostTest;
-	private readonly stops = { feed: new HostStops(isOverloadSign), article: new HostStops(isRefusalOfArticles), robots: undefined };
+	private readonly stops = {
+		feed: new HostStops(isOverloadSign),
+		article: new HostStops(isRefusalOfArticles),
+		robots: undefined,
+	};
 
 	constructor(private readonly setup: FetcherSetup) {
 		const { options, egress, signal, clock, endsAt } = setup;
@@ -88,14 +97,28 @@ export class Fetcher implements Http {
 				const chunks = wire.chunks.splice(0);
 				const joined = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks.splice(0));
 				const { bytes, end } = await decompress(joined, headers['content-encoding'], request.maxBytes);
-				if (end === 'over-limit' && request.purpose !== 'robots') throw tooLarge(request.maxBytes, request.purpose);
+				if (end === 'over-limit' && request.purpose !== 'robots')
+					throw tooLarge(request.maxBytes, request.purpose);
 				const challenge = httpStatus === 304 ? undefined : botChallenge(url.host, httpStatus, headers, bytes);
 				if (challenge) throw challenge;
-				const broken = end === 'broken' && !wire.overLimit
-					? new Failure('network-error', `${url.host} sent a damaged compressed body. This usually passes.`, { transient: true })
-					: undefined;
+				const broken =
+					end === 'broken' && !wire.overLimit
+						? new Failure(
+								'network-error',
+								`${url.host} sent a damaged compressed body. This usually passes.`,
+								{ transient: true },
+							)
+						: undefined;
 				const [contentType, validators] = [headers['content-type'], validatorsOf(url, headers)];
-				return use({ url: url.href, movedTo, httpStatus, contentType, validators, body: bytes, cut: wire.cut ?? broken });
+				return use({
+					url: url.href,
+					movedTo,
+					httpStatus,
+					contentType,
+					validators,
+					body: bytes,
+					cut: wire.cut ?? broken,
+				});
 			});
 		} finally {
 			wire.lease.release();
@@ -116,11 +139,18 @@ export class Fetcher implements Http {
 			if (!isRedirect(wire.httpStatus)) return { url, movedTo, wire };
 			wire.lease.release();
 			// Servers put UTF-8 in this header, which arrives as Latin-1.
-			const escaped = wire.headers.location!.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+			const escaped = wire.headers.location!.replace(
+				/[\x80-\xff]/g,
+				(byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
+			);
 			const location = httpUrl(escaped, url.href);
 			const details = { httpStatus: wire.httpStatus };
 			if (!location) {
-				throw new Failure('http-error', `${url.host} redirects to something that is not a web address. Check the URL in a browser.`, details);
+				throw new Failure(
+					'http-error',
+					`${url.host} redirects to something that is not a web address. Check the URL in a browser.`,
+					details,
+				);
 			}
 			if (redirects === MAX_REDIRECTS) {
 				throw new Failure(

@@ -53,7 +53,8 @@ export class Gate {
 	private push(waiter: Waiter): void {
 		const { heap } = this;
 		let at = heap.length;
-		for (; at > 0 && precedes(waiter, heap[(at - 1) >> 1]); at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
+		for (; at > 0 && precedes(waiter, heap[(at - 1) >> 1]); at = (at - 1) >> 1)
+			heap[at] = heap[(at - 1) >> 1];
 		heap[at] = waiter;
 	}
 

@@ -77,7 +77,8 @@ export class HopSender {
 		const cause = pauses.get(host);
 		const remainingMs = (cause?.details.retryAt ?? 0) - this.clock.now();
 		if (!cause || remainingMs <= 0) return;
-		if (!this.canWait(remainingMs)) throw new Failure(cause.status, cause.message, { ...cause.details, waiting: true });
+		if (!this.canWait(remainingMs))
+			throw new Failure(cause.status, cause.message, { ...cause.details, waiting: true });
 		await this.signal.sleep(remainingMs + 1);
 	}
 
@@ -118,10 +119,12 @@ export class HopSender {
 		});
 		const { httpStatus, headers, chunks } = response;
 		if (isSuccess(httpStatus)) return response;
-		if (httpStatus === 304 || (isRedirect(httpStatus) && headers.location)) return { ...response, cut: undefined };
+		if (httpStatus === 304 || (isRedirect(httpStatus) && headers.location))
+			return { ...response, cut: undefined };
 		response.lease.release();
 		const page = await decompress(Buffer.concat(chunks), headers['content-encoding'], ERROR_PAGE_BYTES);
-		const retryAt = httpStatus === 429 || httpStatus === 503 ? retryTime(headers, this.clock.now()) : undefined;
+		const retryAt =
+			httpStatus === 429 || httpStatus === 503 ? retryTime(headers, this.clock.now()) : undefined;
 		const failure = httpFailure(host, httpStatus, retryAt);
 		if (retryAt) pauses.set(host, failure);
 		throw botChallenge(host, httpStatus, headers, page.bytes) ?? failure;

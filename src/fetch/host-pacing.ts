@@ -8,7 +8,12 @@ const turns = new Map<string, Gate>();
 const lastResponses = new LRUCache<string, { at: number; gapMs: number }>({ max: 30_000, ttl: 2 * MINUTE });
 
 /** Runs `work` while no other request goes to this hostname. */
-export async function withHostTurn<T>(hostname: string, rank: number, signal: StopSignal, work: () => Promise<T>): Promise<T> {
+export async function withHostTurn<T>(
+	hostname: string,
+	rank: number,
+	signal: StopSignal,
+	work: () => Promise<T>,
+): Promise<T> {
 	const turn = turns.get(hostname) ?? new Gate(1);
 	turns.set(hostname, turn);
 	try {

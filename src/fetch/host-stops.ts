@@ -3,12 +3,19 @@ import { Failure } from '../model/failure';
 const FAILURES_IN_A_ROW = 2;
 
 export function isOverloadSign({ status, details }: Failure): boolean {
-	return status === 'timeout' || status === 'network-error' || status === 'rate-limited' || details.httpStatus === 503;
+	return (
+		status === 'timeout' ||
+		status === 'network-error' ||
+		status === 'rate-limited' ||
+		details.httpStatus === 503
+	);
 }
 
 export function isRefusalOfArticles(failure: Failure): boolean {
 	const { httpStatus = 0 } = failure.details;
-	return isOverloadSign(failure) || failure.status === 'bot-challenge' || httpStatus === 403 || httpStatus >= 500;
+	return (
+		isOverloadSign(failure) || failure.status === 'bot-challenge' || httpStatus === 403 || httpStatus >= 500
+	);
 }
 
 /** Leaves a failing host alone for the rest of one run. */

@@ -7,7 +7,8 @@ const CHALLENGE_TITLE =
 	/^\s*(?:just a moment\.*|attention required! \| cloudflare|checking your browser.*|ddos-guard|making sure you.{1,6}re not a bot!?|(?:human|bot) verification|are you a (?:robot|human)\??|vercel security checkpoint|pardon our interruption|robot challenge screen|one moment, please\.*)\s*$/i;
 const CHALLENGE_SCRIPT = /_cf_chl_opt|\.well-known\/sgcaptcha|anubis_challenge/;
 /** Ordinary pages hold these too, so they count only with an error status. */
-const CHALLENGE_HINT = /captcha|_Incapsula_Resource|challenge-platform|cf-chl|cf-browser-verification|verify (?:that )?you are (?:a )?human/i;
+const CHALLENGE_HINT =
+	/captcha|_Incapsula_Resource|challenge-platform|cf-chl|cf-browser-verification|verify (?:that )?you are (?:a )?human/i;
 const SNIFFED_BYTES = 32 * 1024;
 
 const ADVICE: Record<number, string> = {
@@ -19,8 +20,15 @@ const ADVICE: Record<number, string> = {
 	451: 'It is blocked for legal reasons where this server stands.',
 };
 
-export function botChallenge(host: string, httpStatus: number, headers: Headers, body: Buffer): Failure | undefined {
-	const mayBePage = /^\s*(?:<!--[^>]*>\s*)?<(?:!doctype html|html|head|title)/i.test(body.toString('latin1', 0, 512));
+export function botChallenge(
+	host: string,
+	httpStatus: number,
+	headers: Headers,
+	body: Buffer,
+): Failure | undefined {
+	const mayBePage = /^\s*(?:<!--[^>]*>\s*)?<(?:!doctype html|html|head|title)/i.test(
+		body.toString('latin1', 0, 512),
+	);
 	const isRefusal = httpStatus === 403 || httpStatus === 429 || httpStatus === 503;
 	const page = mayBePage || isRefusal ? body.toString('latin1', 0, SNIFFED_BYTES) : '';
 	const isChallenge =
@@ -40,7 +48,9 @@ export function botChallenge(host: string, httpStatus: number, headers: Headers,
 /** The time that a Retry-After header names, up to a day ahead. */
 export function retryTime(headers: Headers, now: number): number | undefined {
 	const value = headers['retry-after']?.trim() ?? '';
-	const time = /^\d+(?:\.\d+)?$/.test(value) ? now + Number(value) * SECOND : Date.parse(parseDate(value) ?? '');
+	const time = /^\d+(?:\.\d+)?$/.test(value)
+		? now + Number(value) * SECOND
+		: Date.parse(parseDate(value) ?? '');
 	return time > now ? Math.min(Math.ceil(time), now + DAY) : undefined;
 }
 
@@ -54,6 +64,12 @@ export function httpFailure(host: string, httpStatus: number, retryAt?: number):
 		);
 	}
 	const transient = httpStatus >= 500 || httpStatus === 408;
-	const advice = ADVICE[httpStatus] ?? (transient ? 'The fault is on its side, and usually passes.' : 'Check the URL in a browser.');
-	return new Failure('http-error', `${host} answered HTTP ${httpStatus}. ${advice}${wait}`, { httpStatus, retryAt, transient });
+	const advice =
+		ADVICE[httpStatus] ??
+		(transient ? 'The fault is on its side, and usually passes.' : 'Check the URL in a browser.');
+	return new Failure('http-error', `${host} answered HTTP ${httpStatus}. ${advice}${wait}`, {
+		httpStatus,
+		retryAt,
+		transient,
+	});
 }

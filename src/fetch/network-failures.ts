@@ -4,15 +4,48 @@ const TRUST_IT = "If you trust this server, switch on 'Ignore SSL Issues'.";
 
 /** By error code: what happened, and whether trying again may help. */
 const CAUSES: [RegExp, (host: string) => string, boolean][] = [
-	[/^ENOTFOUND|^ENODATA/, (host) => `The host ${host} was not found. Check the URL for a typing mistake.`, true],
+	[
+		/^ENOTFOUND|^ENODATA/,
+		(host) => `The host ${host} was not found. Check the URL for a typing mistake.`,
+		true,
+	],
 	[/^EAI_/, (host) => `The name ${host} could not be looked up. Check the URL, and this server's DNS.`, true],
-	[/^ECONNREFUSED/, (host) => `${host} refused the connection. The site may be down, or the port is wrong.`, true],
-	[/^E(?:HOST|NET)UNREACH/, (host) => `${host} can't be reached. Check this server's network and firewall.`, true],
-	[/^CERT_HAS_EXPIRED/, (host) => `The security certificate of ${host} has expired. Its owner has to renew it. ${TRUST_IT}`, false],
-	[/CERT_ALTNAME/, (host) => `The security certificate of ${host} is for another name. Check the URL. ${TRUST_IT}`, false],
-	[/CERT|UNABLE_TO_(?:VERIFY|GET)/, (host) => `The security certificate of ${host} is self-signed or not trusted. ${TRUST_IT}`, false],
-	[/^ERR_(?:SSL|TLS)|^EPROTO/, (host) => `No secure connection to ${host} could be made. Check whether the URL should start with http://.`, false],
-	[/^ECONNRESET|^EPIPE|^UND_ERR_(?:SOCKET|RES_CONTENT)/, (host) => `${host} closed the connection before it had answered in full. This usually passes.`, true],
+	[
+		/^ECONNREFUSED/,
+		(host) => `${host} refused the connection. The site may be down, or the port is wrong.`,
+		true,
+	],
+	[
+		/^E(?:HOST|NET)UNREACH/,
+		(host) => `${host} can't be reached. Check this server's network and firewall.`,
+		true,
+	],
+	[
+		/^CERT_HAS_EXPIRED/,
+		(host) => `The security certificate of ${host} has expired. Its owner has to renew it. ${TRUST_IT}`,
+		false,
+	],
+	[
+		/CERT_ALTNAME/,
+		(host) => `The security certificate of ${host} is for another name. Check the URL. ${TRUST_IT}`,
+		false,
+	],
+	[
+		/CERT|UNABLE_TO_(?:VERIFY|GET)/,
+		(host) => `The security certificate of ${host} is self-signed or not trusted. ${TRUST_IT}`,
+		false,
+	],
+	[
+		/^ERR_(?:SSL|TLS)|^EPROTO/,
+		(host) =>
+			`No secure connection to ${host} could be made. Check whether the URL should start with http://.`,
+		false,
+	],
+	[
+		/^ECONNRESET|^EPIPE|^UND_ERR_(?:SOCKET|RES_CONTENT)/,
+		(host) => `${host} closed the connection before it had answered in full. This usually passes.`,
+		true,
+	],
 ];
 
 export function timeoutFailure(host: string, seconds: number): Failure {

@@ -22,7 +22,10 @@ export function disallowed(url: URL, rule: string): Failure {
 	const advice = /(?:^|\.)news\.google\.[a-z.]+$/.test(url.hostname)
 		? `Google News forbids both its feeds and their links: use the publishers' own feeds instead. If you have permission, ${EXEMPTION}.`
 		: `If you own this site or may read it, ${EXEMPTION}.`;
-	return new Failure('robots-disallowed', `The robots.txt of ${url.host} forbids this address ("${rule}"). ${advice}`);
+	return new Failure(
+		'robots-disallowed',
+		`The robots.txt of ${url.host} forbids this address ("${rule}"). ${advice}`,
+	);
 }
 
 /** What a failed download means: the rules to go by for now, or a failure for the URL that was wanted. */
@@ -38,7 +41,8 @@ function afterFailure(url: URL, failure: Failure, redirected: boolean): { rules:
 		);
 	}
 	if (httpStatus >= 500) throw failure;
-	if (httpStatus > 0) return { rules: NO_RULES, ttl: httpStatus === 429 || failure.status === 'bot-challenge' ? HOUR : DAY };
+	if (httpStatus > 0)
+		return { rules: NO_RULES, ttl: httpStatus === 429 || failure.status === 'bot-challenge' ? HOUR : DAY };
 	if (failure.status === 'too-many-redirects' || (redirected && failure.status === 'blocked-address')) {
 		return { rules: NO_RULES, ttl: HOUR };
 	}
@@ -71,13 +75,19 @@ export class Robots {
 		const cached = cache.get(key);
 		if (cached) return cached;
 		const rules = this.download(key, url, download).finally(() => downloads.delete(key));
-		downloads.set(key, rules.catch(() => {}));
+		downloads.set(
+			key,
+			rules.catch(() => {}),
+		);
 		return rules;
 	}
 
 	private async download(key: string, url: URL, download: RobotsDownload): Promise<RobotsRules> {
 		let redirected = false;
-		const { rules, ttl } = await download(new URL('/robots.txt', url), (to) => (redirected = to.host !== url.host)).then(
+		const { rules, ttl } = await download(
+			new URL('/robots.txt', url),
+			(to) => (redirected = to.host !== url.host),
+		).then(
 			(text) => ({ rules: new RobotsRules(text, this.token), ttl: DAY }),
 			(error: unknown) => {
 				if (error instanceof Failure) return afterFailure(url, error, redirected);

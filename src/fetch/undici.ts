@@ -1,6 +1,7 @@
 import type * as Undici from 'undici';
 
-const isDispatcherSlot = (symbol: symbol): boolean => symbol.description?.startsWith('undici.globalDispatcher') ?? false;
+const isDispatcherSlot = (symbol: symbol): boolean =>
+	symbol.description?.startsWith('undici.globalDispatcher') ?? false;
 
 /** Loading undici makes its agent the global dispatcher, which breaks the host's own `fetch`. */
 function loadLeavingGlobalsAlone(): typeof Undici {

@@ -7,9 +7,11 @@ export interface PageFacts {
 	asksForPassword: boolean;
 }
 
-const FEED_TYPE = /^(?:application\/(?:rss\+xml|atom\+xml|rdf\+xml|feed\+json|x\.atom\+xml)|text\/(?:rss|atom)\+xml)\b/i;
+const FEED_TYPE =
+	/^(?:application\/(?:rss\+xml|atom\+xml|rdf\+xml|feed\+json|x\.atom\+xml)|text\/(?:rss|atom)\+xml)\b/i;
 const LOOSE_TYPE = /^(?:application|text)\/(?:xml|json)\b/i;
-const COMMENTS_TITLE = /(?:^|[»›|:-] ?)(?:comments?|kommentare?|commentaires|comentarios|commenti)\b|\bcomments? (?:feed|on|for)\b|\bcomments$|kommentar-feed|flux des commentaires|feed de (?:los )?coment/i;
+const COMMENTS_TITLE =
+	/(?:^|[»›|:-] ?)(?:comments?|kommentare?|commentaires|comentarios|commenti)\b|\bcomments? (?:feed|on|for)\b|\bcomments$|kommentar-feed|flux des commentaires|feed de (?:los )?coment/i;
 const COMMENTS_URL = /\/comments?(?:\/|\.|$)|[?&]feed=comments|[?&]withcomments/i;
 
 export function readPage(html: string, pageUrl: string): PageFacts {

@@ -48,7 +48,11 @@ function describe(view: string): string {
 }
 
 /** Tells what a body is by its content, since servers label feeds as anything at all. */
-export async function parseDocument(body: Buffer, contentType: string | undefined, context: ParseContext): Promise<ParsedDocument> {
+export async function parseDocument(
+	body: Buffer,
+	contentType: string | undefined,
+	context: ParseContext,
+): Promise<ParsedDocument> {
 	const bytes = toUtf8(body, contentType);
 	const view = bytes.toString('latin1');
 	const jsonStart = /^(?:\xef\xbb\xbf|\s){0,4096}\{/.exec(view);

@@ -23,7 +23,12 @@ export function durationSecs(text: string | undefined): number | null {
 	return +hours * 3600 + +minutes * 60 + +seconds;
 }
 
-export function toEnclosure(url: string | undefined, type: string | undefined, length: unknown, base: string): Enclosure | null {
+export function toEnclosure(
+	url: string | undefined,
+	type: string | undefined,
+	length: unknown,
+	base: string,
+): Enclosure | null {
 	const absolute = publishedUrl(url, base);
 	// The RSS profile asks for a length of 0 where it isn't known.
 	return absolute ? { url: absolute, type: type?.trim() || null, length: wholeNumber(length) || null } : null;
@@ -46,6 +51,7 @@ export function mediaOrNull(media: Media): Media | null {
 }
 
 export function youTubeId(link: string | null): string | null {
-	const video = /^https?:\/\/(?:youtu\.be\/|(?:www\.|m\.)?youtube\.com\/(?:watch\?v=|shorts\/))([\w-]{11})(?![\w-])/;
+	const video =
+		/^https?:\/\/(?:youtu\.be\/|(?:www\.|m\.)?youtube\.com\/(?:watch\?v=|shorts\/))([\w-]{11})(?![\w-])/;
 	return video.exec(link ?? '')?.[1] ?? null;
 }

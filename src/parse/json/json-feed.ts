@@ -3,7 +3,15 @@ import { parseDate } from '../../text/dates';
 import { maybeHtmlToLine, textToHtml } from '../../text/html-text';
 import { collapseSpace } from '../../text/plain-text';
 import { absoluteUrl, publishedUrl } from '../../text/urls';
-import { distinct, distinctEnclosures, isImage, mediaOrNull, toEnclosure, wholeNumber, youTubeId } from '../values';
+import {
+	distinct,
+	distinctEnclosures,
+	isImage,
+	mediaOrNull,
+	toEnclosure,
+	wholeNumber,
+	youTubeId,
+} from '../values';
 import { findJsonRanges } from './item-ranges';
 
 type Fields = Record<string, unknown>;
@@ -44,14 +52,17 @@ function parseObject(json: string): Fields {
 function idOf(item: Fields, json: string): string | null {
 	if (typeof item.id !== 'number' || Number.isSafeInteger(item.id)) return text(item.id) ?? null;
 	// As a number, a long ID loses its last digits and would collide with its neighbours.
-	const written = [...json.matchAll(/"id"\s*:\s*([\d.eE+-]+)/g)].find((match) => Number(match[1]) === item.id);
+	const written = [...json.matchAll(/"id"\s*:\s*([\d.eE+-]+)/g)].find(
+		(match) => Number(match[1]) === item.id,
+	);
 	return written?.[1] ?? String(item.id);
 }
 
 function readItem(json: string, feed: Fields, { url, extraFields }: ParseContext): FeedItem {
 	const item = parseObject(json);
 	const guid = idOf(item, json);
-	const link = publishedUrl(text(item.url), url) ?? publishedUrl(text(item.external_url), url) ?? absoluteUrl(guid);
+	const link =
+		publishedUrl(text(item.url), url) ?? publishedUrl(text(item.external_url), url) ?? absoluteUrl(guid);
 	const attachments = list(item.attachments).map(fieldsOf);
 	const enclosures = distinctEnclosures(
 		attachments.map((file) => toEnclosure(text(file.url), text(file.mime_type), file.size_in_bytes, url)),

@@ -11,7 +11,9 @@ import type { XmlFormat } from './xml-format';
 function unwrapXhtml(element: XmlElement): string {
 	const markup = element.xhtml.replace(/(?<=<\/?)[\w-]+:(?=[a-z])/gi, '');
 	const wrapper = /^<div\b[^<>]*\bxmlns[^<>]*>/.exec(markup);
-	return wrapper && markup.endsWith('</div>') ? markup.slice(wrapper[0].length, -'</div>'.length).trim() : markup;
+	return wrapper && markup.endsWith('</div>')
+		? markup.slice(wrapper[0].length, -'</div>'.length).trim()
+		: markup;
 }
 
 /** A text construct as HTML. Atom 0.3 says the same with media types and a `mode`. */
@@ -26,7 +28,8 @@ function constructHtml(element: XmlElement): string | null {
 	}
 	if (type?.includes('xhtml') && mode !== 'escaped') return unwrapXhtml(element);
 	// No type means text, but many publishers leave it off their HTML.
-	if (isHtml || element.hasMarkup || (!type && /<\/[a-z]+\d?>|<(?:br|img)\b/i.test(element.text))) return element.html;
+	if (isHtml || element.hasMarkup || (!type && /<\/[a-z]+\d?>|<(?:br|img)\b/i.test(element.text)))
+		return element.html;
 	return textToHtml(element.text);
 }
 
@@ -53,9 +56,12 @@ function readItem(entry: XmlElement, feed: XmlElement): FeedItem {
 		publishedAt: entry.first(['published', 'issued', 'created', 'dc:date', 'pubdate'], dateOf) ?? updatedAt,
 		updatedAt,
 		descriptionHtml:
-			entry.first(['summary'], constructHtml) ?? mediaDescription(entry) ?? entry.first(['itunes:summary'], htmlOf),
+			entry.first(['summary'], constructHtml) ??
+			mediaDescription(entry) ??
+			entry.first(['itunes:summary'], htmlOf),
 		contentHtml: entry.first(['content'], constructHtml) ?? entry.first(['content:encoded'], htmlOf),
-		baseUrl: (entry.all('content').at(0) ?? entry.all('summary').at(0) ?? entry).scope.base ?? link ?? entry.baseUrl,
+		baseUrl:
+			(entry.all('content').at(0) ?? entry.all('summary').at(0) ?? entry).scope.base ?? link ?? entry.baseUrl,
 		authors,
 		categories: findCategories(entry),
 		...findMedia(entry, entry.all('link'), link),

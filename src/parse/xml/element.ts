@@ -98,7 +98,9 @@ export class XmlElement {
 	}
 
 	get children(): XmlElement[] {
-		return (this.parsedChildren ??= this.source.includes('<') ? XmlElement.parseAll(this.source, this.scope) : []);
+		return (this.parsedChildren ??= this.source.includes('<')
+			? XmlElement.parseAll(this.source, this.scope)
+			: []);
 	}
 
 	all(name: string): XmlElement[] {

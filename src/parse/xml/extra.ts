@@ -18,7 +18,8 @@ function valueOf(element: XmlElement, depth: number): unknown {
 	const byTag = new Map<string, XmlElement[]>();
 	for (const child of children) if (!byTag.get(child.tag)?.push(child)) byTag.set(child.tag, [child]);
 	for (const [tag, alike] of byTag) fields.set(tag, oneOrMany(alike, depth + 1));
-	if (children.length === 0 && element.text) fields.set(fields.has('value') ? '#text' : 'value', element.text);
+	if (children.length === 0 && element.text)
+		fields.set(fields.has('value') ? '#text' : 'value', element.text);
 	return Object.fromEntries(fields);
 }
 
@@ -36,7 +37,11 @@ export function extraElements(item: XmlElement, fields: string[]): Record<string
 			const found = named(level, field);
 			if (found.length > 0) return oneOrMany(found, 0);
 			level = level
-				.filter((element) => !/(?:description|content|summary|encoded)$/.test(element.name) || element.name === 'media:content')
+				.filter(
+					(element) =>
+						!/(?:description|content|summary|encoded)$/.test(element.name) ||
+						element.name === 'media:content',
+				)
 				.flatMap((element) => element.children);
 		}
 		return null;

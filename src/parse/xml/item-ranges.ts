@@ -70,7 +70,12 @@ function followsEndTag(xml: string, tag: ItemTag): boolean {
  * Cuts a document at its items, which confines damage to one of them. `names` is a pattern for the
  * items' tag, and `ended` says that the document has its last end tag.
  */
-export async function findItemRanges(xml: string, from: number, names: string, ended: boolean): Promise<ItemRanges> {
+export async function findItemRanges(
+	xml: string,
+	from: number,
+	names: string,
+	ended: boolean,
+): Promise<ItemRanges> {
 	const tags = await findTags(xml, from, names, ended);
 	const ranges: ItemRanges = { items: [], span: undefined, damaged: 0 };
 	for (let index = 0; index < tags.length; index++) {

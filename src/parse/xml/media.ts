@@ -2,7 +2,15 @@ import type { FeedItem } from '../../model/feed';
 import type { Enclosure } from '../../model/rows';
 import { textToHtml } from '../../text/html-text';
 import { publishedUrl } from '../../text/urls';
-import { distinctEnclosures, durationSecs, isImage, mediaOrNull, toEnclosure, wholeNumber, youTubeId } from '../values';
+import {
+	distinctEnclosures,
+	durationSecs,
+	isImage,
+	mediaOrNull,
+	toEnclosure,
+	wholeNumber,
+	youTubeId,
+} from '../values';
 import type { XmlElement } from './element';
 
 /** Media RSS allows its elements in the item, in a group, and in each piece of content. */
@@ -66,7 +74,10 @@ export function findMedia(
 		const enclosure = contentEnclosures[index];
 		const medium = content.attribute('medium');
 		if (medium || !enclosure) return medium === 'image';
-		return isImage(enclosure) || (!enclosure.type && !content.attribute('duration') && !!content.attribute('width'));
+		return (
+			isImage(enclosure) ||
+			(!enclosure.type && !content.attribute('duration') && !!content.attribute('width'))
+		);
 	});
 	const number = (element: XmlElement): number | null => wholeNumber(element.text);
 	return {
@@ -74,7 +85,9 @@ export function findMedia(
 		enclosures:
 			enclosures.length > 0
 				? enclosures
-				: distinctEnclosures(contentEnclosures.filter((content) => /^(?:audio|video)\//.test(content?.type ?? ''))),
+				: distinctEnclosures(
+						contentEnclosures.filter((content) => /^(?:audio|video)\//.test(content?.type ?? '')),
+					),
 		imageUrl:
 			widest([...pictures, ...mediaElements(item, 'media:thumbnail')]) ??
 			item.first(['itunes:image', 'podcast:image'], (image) =>

@@ -3,15 +3,24 @@ export type Namespaces = ReadonlyMap<string, string>;
 
 const PREFIXES: [RegExp, string][] = [
 	[/^(?:w3\.org\/2005\/atom|purl\.org\/atom\/ns)$/, 'atom'],
-	[/^(?:purl\.org\/rss\/1\.0|purl\.org\/net\/rss1\.1|(?:my|channel)\.netscape\.com\/rdf\/simple\/0\.9)$/, 'rss'],
-	[/^(?:backend\.userland\.com\/rss2?|blogs\.law\.harvard\.edu\/tech\/rss|rssboard\.org\/rss-specification)$/, 'rss'],
+	[
+		/^(?:purl\.org\/rss\/1\.0|purl\.org\/net\/rss1\.1|(?:my|channel)\.netscape\.com\/rdf\/simple\/0\.9)$/,
+		'rss',
+	],
+	[
+		/^(?:backend\.userland\.com\/rss2?|blogs\.law\.harvard\.edu\/tech\/rss|rssboard\.org\/rss-specification)$/,
+		'rss',
+	],
 	[/^w3\.org\/1999\/02\/22-rdf-syntax-ns$/, 'rdf'],
 	[/^purl\.org\/dc\/elements\/1\.[01]$/, 'dc'],
 	[/^purl\.org\/dc\/terms$/, 'dcterms'],
 	[/^(?:purl\.org|web\.resource\.org)\/rss\/1\.0\/modules\/content$/, 'content'],
 	[/^(?:(?:video\.|tools\.)?search\.yahoo\.com\/mrss|rssboard\.org\/media-rss)$/, 'media'],
 	[/^itunes\.com\/dtds\/podcast-1\.0\.dtd$/, 'itunes'],
-	[/^(?:podcastindex\.org\/namespace\/1\.0|github\.com\/podcastindex-org\/podcast-namespace\/.*)$/, 'podcast'],
+	[
+		/^(?:podcastindex\.org\/namespace\/1\.0|github\.com\/podcastindex-org\/podcast-namespace\/.*)$/,
+		'podcast',
+	],
 	[/^youtube\.com\/xml\/schemas\/2015$/, 'yt'],
 	[/^(?:w3\.org\/1999\/xhtml)$/, 'xhtml'],
 	[/^purl\.oclc\.org\/net\/rss_2\.0\/enc$/, 'enc'],
@@ -21,7 +30,10 @@ const PREFIXES: [RegExp, string][] = [
 const FOREIGN = '?';
 
 function prefixFor(uri: string): string {
-	const bare = uri.trim().toLowerCase().replace(/^https?:\/\/(?:www\.)?|[/#]$/g, '');
+	const bare = uri
+		.trim()
+		.toLowerCase()
+		.replace(/^https?:\/\/(?:www\.)?|[/#]$/g, '');
 	return bare === '' ? 'rss' : (PREFIXES.find(([pattern]) => pattern.test(bare))?.[1] ?? FOREIGN);
 }
 

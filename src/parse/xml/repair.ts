@@ -6,7 +6,8 @@ const RESERVED_NAME = /^(?:constructor|prototype|__proto__)$/;
 function quotedAttributes(written: string): string {
 	let attributes = '';
 	for (const [, name, double, single, bare] of written.matchAll(ATTRIBUTE)) {
-		if (!RESERVED_NAME.test(name)) attributes += ` ${name}="${(double ?? single ?? bare).replaceAll('"', '&quot;')}"`;
+		if (!RESERVED_NAME.test(name))
+			attributes += ` ${name}="${(double ?? single ?? bare).replaceAll('"', '&quot;')}"`;
 	}
 	return attributes;
 }

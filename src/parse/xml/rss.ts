@@ -16,7 +16,9 @@ function permalink(item: XmlElement): string | null {
 	return item.first(['guid', 'atom:id'], (guid) => {
 		const isPermaLink = guid.attribute('ispermalink')?.toLowerCase();
 		if (isPermaLink === 'false') return null;
-		return isPermaLink === 'true' && guid.text.startsWith('/') ? publishedUrl(guid.text, guid.baseUrl) : absoluteUrl(guid.text);
+		return isPermaLink === 'true' && guid.text.startsWith('/')
+			? publishedUrl(guid.text, guid.baseUrl)
+			: absoluteUrl(guid.text);
 	});
 }
 
@@ -33,7 +35,16 @@ function readItem(item: XmlElement): FeedItem {
 		link,
 		publishedAt:
 			item.first(
-				['pubdate', 'dc:date', 'atom:published', 'dcterms:issued', 'dcterms:created', 'prism:publicationdate', 'published', 'date'],
+				[
+					'pubdate',
+					'dc:date',
+					'atom:published',
+					'dcterms:issued',
+					'dcterms:created',
+					'prism:publicationdate',
+					'published',
+					'date',
+				],
 				dateOf,
 			) ?? updatedAt,
 		updatedAt,

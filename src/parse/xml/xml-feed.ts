@@ -23,7 +23,12 @@ const escapeDots = (name: string): string => name.replace(/[^\w:-]/g, '\\$&');
 
 function rootElement(startTag: string, root: XmlRoot, documentUrl: string): XmlElement {
 	const home = root.format === 'atom' ? 'atom' : 'rss';
-	const element = XmlElement.opened(startTag, '', { home, namespaces: new Map(), base: undefined, documentUrl });
+	const element = XmlElement.opened(startTag, '', {
+		home,
+		namespaces: new Map(),
+		base: undefined,
+		documentUrl,
+	});
 	// Whatever a feed's root declares as its default namespace, it means the feed's own elements.
 	const namespaces = new Map(element.scope.namespaces).set('', '');
 	return new XmlElement(element.tag, {}, '', { ...element.scope, namespaces });
@@ -31,7 +36,8 @@ function rootElement(startTag: string, root: XmlRoot, documentUrl: string): XmlE
 
 /** The channel or feed element, holding all but the items. */
 function headElement(source: string, root: XmlRoot, scope: Scope): XmlElement {
-	const channel = root.format === 'atom' ? undefined : [...source.matchAll(CHANNEL_START)].find((match) => match[1]);
+	const channel =
+		root.format === 'atom' ? undefined : [...source.matchAll(CHANNEL_START)].find((match) => match[1]);
 	if (!channel) return XmlElement.opened('<head>', source, scope);
 	const inner = source.slice(channel.index + channel[0].length).split(/<\/(?:[\w.-]+:)?channel\s*>/i, 1)[0];
 	return XmlElement.opened(channel[0].replace(/\sxmlns\s*=/, ' ignored='), inner, scope);
@@ -43,11 +49,20 @@ function itemElement(raw: Buffer, scope: Scope): XmlElement {
 	const contentStart = xml.indexOf('>') + 1;
 	const endTag = xml.lastIndexOf('</');
 	const isClosed = /^<\/(?:[\w.-]+:)?(?:item|entry)\s*>$/i.test(xml.slice(endTag));
-	return XmlElement.opened(xml.slice(0, contentStart), xml.slice(contentStart, isClosed ? endTag : undefined), scope);
+	return XmlElement.opened(
+		xml.slice(0, contentStart),
+		xml.slice(contentStart, isClosed ? endTag : undefined),
+		scope,
+	);
 }
 
 /** `view` is `bytes` as Latin-1: one character a byte, so offsets in it are offsets in them. */
-export async function parseXmlFeed(bytes: Buffer, view: string, root: XmlRoot, context: ParseContext): Promise<FeedDocument> {
+export async function parseXmlFeed(
+	bytes: Buffer,
+	view: string,
+	root: XmlRoot,
+	context: ParseContext,
+): Promise<FeedDocument> {
 	const prolog = view.slice(0, root.start);
 	if (prolog.includes('<!ENTITY')) {
 		const expanded = expandEntities(prolog, view.slice(root.start));
@@ -63,13 +78,20 @@ export async function parseXmlFeed(bytes: Buffer, view: string, root: XmlRoot, c
 
 	// Servers add comments, scripts and warnings after the end, so it need not be the last thing there.
 	const tailStart = Math.max(root.end, view.length - MAX_HEAD_BYTES / 4);
-	const ending = new RegExp(`</(?:${escapeDots(root.tag)}${root.format === 'rss' ? '|channel' : ''})\\s*>`, 'gi');
+	const ending = new RegExp(
+		`</(?:${escapeDots(root.tag)}${root.format === 'rss' ? '|channel' : ''})\\s*>`,
+		'gi',
+	);
 	let documentEnd = -1;
 	for (const match of view.slice(tailStart).matchAll(ending)) documentEnd = tailStart + match.index;
 	const ended = documentEnd >= 0 && !/\]\]>|<(?:item|entry)[\s>]/i.test(view.slice(documentEnd));
 
 	const body = ended ? view.slice(0, documentEnd) : view;
-	const { items, span = [body.length, body.length], damaged } = await findItemRanges(body, root.end, itemTags.join('|'), ended);
+	const {
+		items,
+		span = [body.length, body.length],
+		damaged,
+	} = await findItemRanges(body, root.end, itemTags.join('|'), ended);
 	const [before, after] = [bytes.subarray(root.end, span[0]), bytes.subarray(span[1], body.length)];
 	const headSource = before.toString('utf8', 0, MAX_HEAD_BYTES) + after.toString('utf8', 0, MAX_HEAD_BYTES);
 	if (isNestedTooDeep(headSource)) throw new Failure('too-large', `The feed was not read: ${TOO_DEEP}.`);

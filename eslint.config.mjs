@@ -1,0 +1,78 @@
+import js from '@eslint/js';
+import { configs as communityNodes } from '@n8n/eslint-plugin-community-nodes';
+import nodesBase from 'eslint-plugin-n8n-nodes-base';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const JOBS = ['fetch', 'history', 'output', 'decide', 'parse', 'article'];
+
+/** What each folder of src/ may not import: nodes -> run -> the jobs -> text -> model. */
+const FORBIDDEN = {
+	run: [],
+	...Object.fromEntries(JOBS.map((job) => [job, ['run', ...JOBS.filter((other) => other !== job)]])),
+	text: ['run', ...JOBS],
+	model: ['run', 'text', ...JOBS],
+};
+
+const importDirection = Object.entries(FORBIDDEN).map(([folder, others]) => ({
+	files: [`src/${folder}/**/*.ts`],
+	rules: {
+		'no-restricted-imports': [
+			'error',
+			{
+				patterns: [
+					{ regex: '^@?n8n', message: 'The engine knows nothing of n8n.' },
+					{
+						regex: `^(\\.\\./)+(${['nodes', 'credentials', ...others].join('|')})(/|$)`,
+						message: 'Imports point one way.',
+					},
+				],
+			},
+		],
+	},
+}));
+
+export default typescript.config(
+	{ ignores: ['dist'] },
+	js.configs.recommended,
+	{ languageOptions: { globals: globals.node } },
+	{ files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+	{ files: ['test/**'], languageOptions: { globals: globals.jest } },
+	{
+		files: ['**/*.ts'],
+		extends: [typescript.configs.recommended],
+		languageOptions: { parserOptions: { projectService: true } },
+		rules: {
+			'@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+			'@typescript-eslint/no-floating-promises': 'error',
+			// These are loaded on first use.
+			'@typescript-eslint/no-require-imports': [
+				'error',
+				{ allow: ['^undici$', 'src/run$', 'postgres-store$', 'extract-article$'] },
+			],
+		},
+	},
+	...importDirection,
+	{
+		files: ['nodes/**/*.ts', 'credentials/**/*.ts'],
+		extends: [communityNodes.recommendedWithoutN8nCloudSupport],
+		plugins: { 'n8n-nodes-base': nodesBase },
+	},
+	{
+		files: ['nodes/**/*.ts'],
+		rules: {
+			...nodesBase.configs.nodes.rules,
+			// These two want string literals, where n8n's newer rules want NodeConnectionTypes.
+			'n8n-nodes-base/node-class-description-inputs-wrong-regular-node': 'off',
+			'n8n-nodes-base/node-class-description-outputs-wrong': 'off',
+		},
+	},
+	{
+		files: ['credentials/**/*.ts'],
+		rules: {
+			...nodesBase.configs.credentials.rules,
+			// For n8n's own repository, where it is a page name rather than a URL.
+			'n8n-nodes-base/cred-class-field-documentation-url-miscased': 'off',
+		},
+	},
+);

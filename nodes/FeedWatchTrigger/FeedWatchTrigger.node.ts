@@ -1,0 +1,43 @@
+import {
+	type INodeExecutionData,
+	type INodeType,
+	type INodeTypeDescription,
+	type IPollFunctions,
+	NodeConnectionTypes,
+} from 'n8n-workflow';
+import { nodeError } from '../shared/engine';
+import { testFeedCredential } from '../shared/feed-credential';
+import { credentials } from '../shared/properties';
+import { hints, properties } from './description';
+import { poll } from './poll';
+
+export class FeedWatchTrigger implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'Feed Watch Trigger',
+		name: 'feedWatchTrigger',
+		icon: { light: 'file:../../icons/feedwatch.svg', dark: 'file:../../icons/feedwatch.dark.svg' },
+		group: ['trigger'],
+		version: 1,
+		subtitle: '={{ $parameter.fetchArticles ? "New items with articles" : "New items" }}',
+		description: 'Starts the workflow when an RSS, Atom or JSON feed has new items',
+		defaults: { name: 'Feed Watch Trigger' },
+		polling: true,
+		inputs: [],
+		outputs: [NodeConnectionTypes.Main, NodeConnectionTypes.Main, NodeConnectionTypes.Main],
+		outputNames: ['Items', 'Feeds', 'Summary'],
+		credentials,
+		hints,
+		// n8n adds its poll times to this list.
+		properties: [...properties],
+	};
+
+	methods = { credentialTest: { testFeedCredential } };
+
+	async poll(this: IPollFunctions): Promise<INodeExecutionData[][] | null> {
+		try {
+			return await poll(this);
+		} catch (error) {
+			throw nodeError(this.getNode(), error);
+		}
+	}
+}

@@ -1,0 +1,94 @@
+import type { INodeProperties } from 'n8n-workflow';
+
+export const DEFAULT_USER_AGENT = 'FeedWatch/0.1.0';
+
+/** The options that govern requests. */
+export const fetchOptions: INodeProperties[] = [
+	{
+		displayName: 'Allow Private Hosts',
+		name: 'allowPrivateHosts',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. wiki.internal, 192.168.1.20:8080',
+		description:
+			"Hosts on your own network that publishers' redirects and links may lead to. The feed URLs that you give need no entry here.",
+	},
+	{
+		displayName: 'Delay per Host (Ms)',
+		name: 'hostDelayMs',
+		type: 'number',
+		typeOptions: { minValue: 0, maxValue: 60_000 },
+		default: 1000,
+		description: 'The pause after each response from one host. Different hosts are read side by side.',
+	},
+	{
+		displayName: 'Discover Feeds',
+		name: 'discoverFeeds',
+		type: 'boolean',
+		default: true,
+		description: 'Whether to follow the feed that a web page declares',
+	},
+	{
+		displayName: 'Ignore SSL Issues (Insecure)',
+		name: 'allowUnauthorizedCerts',
+		type: 'boolean',
+		default: false,
+		description: 'Whether to read from servers whose certificate is expired or self-signed',
+	},
+	{
+		displayName: 'Max Concurrent Requests',
+		name: 'maxConcurrency',
+		type: 'number',
+		typeOptions: { minValue: 1, maxValue: 128, numberPrecision: 0 },
+		default: 32,
+		description: 'How many requests may be under way at once. Each host gets only one at a time.',
+	},
+	{
+		displayName: 'Max Response Size (MB)',
+		name: 'maxResponseMb',
+		type: 'number',
+		typeOptions: { minValue: 1, maxValue: 200 },
+		default: 50,
+		description: 'The largest feed to read, after decompression. Article pages stop at 10 MB.',
+	},
+	{
+		displayName: 'Request Timeout (Seconds)',
+		name: 'timeoutSecs',
+		type: 'number',
+		typeOptions: { minValue: 5, maxValue: 120 },
+		default: 30,
+		description: 'How long one request may take, with its whole body',
+	},
+	{
+		displayName: 'Respect Robots.txt',
+		name: 'respectRobotsTxt',
+		type: 'boolean',
+		default: true,
+		description: "Whether to obey each site's robots.txt, for feeds and articles alike",
+	},
+	{
+		displayName: 'Robots.txt Exempt Hosts',
+		name: 'robotsExemptHosts',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. youtube.com, reddit.com, github.com',
+		description:
+			'Hosts whose feeds you own or may read, whatever their robots.txt says. YouTube, Reddit and GitHub offer feeds that their robots.txt forbids. Subdomains are included.',
+	},
+	{
+		displayName: 'Run Timeout (Seconds)',
+		name: 'runTimeoutSecs',
+		type: 'number',
+		typeOptions: { minValue: 5, maxValue: 3600 },
+		default: 240,
+		description:
+			'When to stop and output what has been read. Feeds that were not reached go first in the next run.',
+	},
+	{
+		displayName: 'User Agent',
+		name: 'userAgent',
+		type: 'string',
+		default: DEFAULT_USER_AGENT,
+		description: 'How requests introduce themselves. Its first word is the name looked for in robots.txt.',
+	},
+];

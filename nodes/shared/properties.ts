@@ -1,0 +1,84 @@
+import type { INodeCredentialDescription, INodeProperties } from 'n8n-workflow';
+
+export const credentials: INodeCredentialDescription[] = [
+	{
+		name: 'feedWatchApi',
+		displayName: 'Feed Credential',
+		required: true,
+		testedBy: 'testFeedCredential',
+		displayOptions: { show: { authentication: ['feedCredential'] } },
+	},
+	{
+		name: 'postgres',
+		displayName: 'Postgres (Only for Postgres History)',
+		// Hidden rather than shown by 'History', since an acknowledgement has no such parameter.
+		displayOptions: { hide: { history: ['file', 'workflow'] } },
+	},
+];
+
+export const feedUrls: INodeProperties = {
+	displayName: 'Feed URLs',
+	name: 'feedUrls',
+	type: 'string',
+	typeOptions: { rows: 4 },
+	default: '',
+	placeholder: 'e.g. https://example.com/feed',
+	description:
+		'RSS, Atom or JSON feeds, sites that have one, or OPML lists. Paste one or many, each on its own line.',
+};
+
+export const readProperties: INodeProperties[] = [
+	{
+		displayName: 'Fetch Full Articles',
+		name: 'fetchArticles',
+		type: 'boolean',
+		default: false,
+		description: "Whether to fetch each item's page and add its clean text as 'article'",
+	},
+	{
+		displayName: 'History',
+		name: 'history',
+		type: 'options',
+		noDataExpression: true,
+		default: 'file',
+		description: 'Where to remember which items were seen',
+		options: [
+			{ name: 'File', value: 'file', description: "In n8n's own folder. Right for most setups." },
+			{
+				name: 'Postgres',
+				value: 'postgres',
+				description: 'In a table of its own. For queue mode on several machines.',
+			},
+			{
+				name: 'Workflow Data',
+				value: 'workflow',
+				description: "In n8n's static data. For small lists, where no disk lasts.",
+			},
+		],
+	},
+	{
+		displayName: 'Shared History Name',
+		name: 'stateStoreName',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. team-news',
+		description:
+			'Leave empty to keep the history private to this node. Nodes that give the same name share one history: what one has seen, all have. Use lowercase letters, digits and dashes.',
+	},
+	{
+		displayName: 'Authentication',
+		name: 'authentication',
+		type: 'options',
+		noDataExpression: true,
+		default: 'none',
+		description: 'Only private feeds need it',
+		options: [
+			{ name: 'None', value: 'none' },
+			{
+				name: 'Feed Credential',
+				value: 'feedCredential',
+				description: 'Sent only to the hosts that it lists',
+			},
+		],
+	},
+];

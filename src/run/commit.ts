@@ -1,0 +1,102 @@
+import { unchangedIntake } from '../decide/intake';
+import { withStories } from '../decide/stories';
+import { encodeFeedRecord, encodeStories } from '../history/codec';
+import { STORIES_KEY } from '../history/keys';
+import { SetupError } from '../model/failure';
+import { pauseIfBusy } from '../model/pause';
+import type { HistoryStore, StoreTransaction } from '../model/ports';
+import type { FeedRecord } from '../model/record';
+import type { FeedTask } from './feed-task';
+import { intakeOf, newness, seenIn } from './read-items';
+import { loadRecords, loadStories, writeFault } from './records';
+import type { Run } from './run-setup';
+import { settle, type Settlement } from './settle';
+
+export type Settlements = Map<FeedTask, Settlement>;
+
+/** In input order, so that a story goes to the first feed that has it. */
+async function settleAll(tasks: FeedTask[], run: Run): Promise<Settlements> {
+	const settlements: Settlements = new Map();
+	const told = new Set<number>();
+	for (const task of tasks) {
+		settlements.set(task, settle(task, run, told));
+		await pauseIfBusy();
+	}
+	return settlements;
+}
+
+/** Takes over what other runs have saved since this one began, and drops what they delivered. */
+function rebase(task: FeedTask, stored: FeedRecord, run: Run): void {
+	const { success, record: base } = task;
+	task.record = stored;
+	if (!success) return;
+	const { reading, rows, intake } = success;
+	if (stored.memory?.seen === base.memory?.seen) {
+		if (intake.memory === base.memory) success.intake = { ...intake, memory: stored.memory };
+	} else if (reading && rows) {
+		success.intake = intakeOf(reading, stored, seenIn(stored), run, (sighting) => rows.has(sighting));
+		for (const arrival of success.intake.arrivals)
+			Object.assign(rows.get(arrival.sighting)!, newness(arrival, run.startedAt));
+	} else success.intake = unchangedIntake(stored.memory);
+}
+
+async function save(
+	tasks: FeedTask[],
+	changed: FeedTask[],
+	extra: Map<string, string>,
+	run: Run,
+	store: HistoryStore,
+	transaction: StoreTransaction,
+): Promise<Settlements> {
+	if (!run.options.resetState)
+		await loadRecords(changed, transaction, store, (task, stored) => rebase(task, stored, run));
+	if (keepsStories(run)) run.stories = await loadStories(transaction, store);
+	const settlements = await settleAll(tasks, run);
+	const records = new Map(extra);
+	for (const task of changed) {
+		const { record } = settlements.get(task)!;
+		if (record !== task.record) records.set(task.key, encodeFeedRecord(record));
+		await pauseIfBusy();
+	}
+	run.cancel?.throwIfAborted();
+	const errors = await transaction.write(records);
+	for (const task of changed) if (errors.has(task.key)) task.storeFault = writeFault(errors.get(task.key));
+
+	// After the feeds, and only for those that were saved: a story noted too early would be missed.
+	const told = changed.flatMap((task) => (task.storeFault ? [] : settlements.get(task)!.stories));
+	if (told.length > 0)
+		await transaction.write(new Map([[STORIES_KEY, encodeStories(withStories(run.stories, told))]]));
+	return settlements;
+}
+
+export function keepsStories({ options }: Pick<Run, 'options'>): boolean {
+	return options.dedupeAcrossFeeds || (options.fetchArticles && options.onlyNewItems);
+}
+
+/**
+ * The last step of a run, because a node emits by returning: whatever is saved earlier can be lost.
+ * A feed whose record wasn't saved ends with a `storeFault`. `extra` records are saved along.
+ */
+export async function commit(
+	tasks: FeedTask[],
+	extra: Map<string, string>,
+	run: Run,
+	waitMs: number,
+): Promise<Settlements> {
+	const { store, writes } = run.history;
+	const provisional = await settleAll(tasks, run);
+	run.cancel?.throwIfAborted();
+	const changed = tasks.filter((task) => provisional.get(task)!.record !== task.record);
+	if (!store || !writes || changed.length + extra.size === 0) return provisional;
+	try {
+		return await store.transact(
+			(transaction) => save(tasks, changed, extra, run, store, transaction),
+			waitMs,
+		);
+	} catch (error) {
+		if (error instanceof SetupError || run.cancel?.aborted) throw error;
+		const fault = writeFault(error);
+		for (const task of changed) task.storeFault = fault;
+		return provisional;
+	}
+}
