@@ -30,7 +30,7 @@ module.exports = {
 		project('postgres', ['<rootDir>/test/postgres/**/*.test.js']),
 		project('e2e', ['<rootDir>/test/e2e/**/*.test.js'], {
 			globalSetup: '<rootDir>/test/e2e/support/global-setup.js',
-			setupFilesAfterEnv: ['<rootDir>/test/e2e/support/time-limit.js'],
+			setupFilesAfterEnv: ['<rootDir>/test/e2e/support/each-file.js'],
 		}),
 	],
 };

@@ -1,12 +1,12 @@
 const { execFileSync } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const http = require('node:http');
 const https = require('node:https');
 const path = require('node:path');
 const { json } = require('node:stream/consumers');
 const { simpleParser } = require('mailparser');
 const { SMTPServer } = require('smtp-server');
+const { startServer } = require('../../support/feed-server');
 const { requireProgram } = require('../../support/services');
 
 const HOST = '127.0.0.1';
@@ -23,18 +23,10 @@ function jsonHandler(requests, answer) {
 	};
 }
 
-async function listen(server) {
-	await once(server.listen(0, HOST), 'listening');
-	const stop = () => {
-		server.close();
-		server.closeAllConnections();
-	};
-	return { url: `http://${HOST}:${server.address().port}`, stop };
-}
-
 async function startJsonEndpoint(answer) {
 	const requests = [];
-	return { requests, ...(await listen(http.createServer(jsonHandler(requests, answer)))) };
+	const server = await startServer({ '*': jsonHandler(requests, answer) });
+	return { requests, url: server.url('') };
 }
 
 /** OpenAI's chat completions. `reply(messages)` gives the assistant's message. */
@@ -65,14 +57,14 @@ async function startSlack({ refuses }) {
 	});
 	const tls = { key: fs.readFileSync(key), cert: fs.readFileSync(cert) };
 	const api = https.createServer(tls, jsonHandler(requests, answer));
-	const proxy = http.createServer().on('connect', ({ url }, socket) => {
+	const proxy = await startServer();
+	proxy.server.on('connect', ({ url }, socket) => {
 		if (url !== 'slack.com:443') return socket.destroy();
 		socket.write('HTTP/1.1 200 Connection Established\r\n\r\n');
 		return api.emit('connection', socket);
 	});
-	const { url, stop } = await listen(proxy);
-	const env = { HTTPS_PROXY: url, NODE_EXTRA_CA_CERTS: cert };
-	return { requests, stop, env, credential: { accessToken: 'slack-test-token' } };
+	const env = { HTTPS_PROXY: proxy.url(''), NODE_EXTRA_CA_CERTS: cert };
+	return { requests, env, credential: { accessToken: 'slack-test-token' } };
 }
 
 /** A real SMTP server. `mails` holds each message, parsed. */
