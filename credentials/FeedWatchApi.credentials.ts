@@ -1,5 +1,6 @@
 import type { Icon, ICredentialType, INodeProperties } from 'n8n-workflow';
 
+// eslint-disable-next-line @n8n/community-nodes/credential-test-required -- the rule doesn't follow the nodes' import of `testedBy`
 export class FeedWatchApi implements ICredentialType {
 	name = 'feedWatchApi';
 

@@ -53,6 +53,7 @@ export const properties: INodeProperties[] = [
 	{
 		displayName: 'Ack Token',
 		name: 'ackToken',
+		// eslint-disable-next-line n8n-nodes-base/node-param-type-options-password-missing -- it is no secret
 		type: 'string',
 		default: '={{ $json.ackToken }}',
 		required: true,

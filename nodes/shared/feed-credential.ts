@@ -9,6 +9,7 @@ import { SetupError } from '../../src/model/failure';
 import { engine } from './engine';
 import { DEFAULT_USER_AGENT } from './fetch-options';
 
+const AUTHORIZATION = 'authorization';
 const HEADER_NAME =
 	/^(?!(?:host|connection|content-length|transfer-encoding|upgrade|keep-alive|expect)$)[\w!#$%&'*+.^`|~-]+$/i;
 
@@ -27,14 +28,14 @@ export function toFeedCredential(data: ICredentialDataDecryptedObject): FeedCred
 		return {
 			isFor,
 			place: 'header',
-			name: 'authorization',
+			name: AUTHORIZATION,
 			value: `Basic ${token}`,
 			secrets: [token, password],
 		};
 	}
 	const token = type === 'bearer' ? field('token').replace(/^bearer\s+/i, '') : field('token');
 	if (!token) refuse("has no 'Token'");
-	const name = type === 'bearer' ? 'authorization' : field('name');
+	const name = type === 'bearer' ? AUTHORIZATION : field('name');
 	if (type === 'query')
 		return { isFor, place: 'query', name: name || refuse("has no 'Name'"), value: token, secrets: [token] };
 	if (!HEADER_NAME.test(name)) refuse("has a 'Name' that can't be a header's");
@@ -59,6 +60,7 @@ export async function testFeedCredential(
 			String(data.testUrl ?? ''),
 			toFeedCredential(data),
 			(url, headers) =>
+				// eslint-disable-next-line @n8n/community-nodes/no-deprecated-workflow-functions -- a test has no other
 				this.helpers.request({
 					uri: url.href,
 					headers: { 'user-agent': DEFAULT_USER_AGENT, accept: '*/*', ...headers },

@@ -33,7 +33,7 @@ export const fetchOptions: INodeProperties[] = [
 		name: 'allowUnauthorizedCerts',
 		type: 'boolean',
 		default: false,
-		description: 'Whether to read from servers whose certificate is expired or self-signed',
+		description: 'Whether to connect even if SSL certificate validation is not possible',
 	},
 	{
 		displayName: 'Max Concurrent Requests',

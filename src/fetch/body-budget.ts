@@ -5,7 +5,8 @@ const SHARED_BYTES = 48 * MEGABYTE;
 const FREE_BYTES = MEGABYTE / 4;
 
 let used = 0;
-let finishing: BodyLease | undefined;
+/** The one body that may grow past the shared limit. */
+const finishing = new Set<BodyLease>();
 const paused = new Map<BodyLease, () => void>();
 
 /** One body's share of the memory that all downloads in the process may use. */
@@ -25,11 +26,13 @@ export class BodyLease {
 		used -= this.size;
 		this.size = 0;
 		paused.delete(this);
-		if (finishing === this) finishing = undefined;
+		finishing.delete(this);
 		for (const [lease, resume] of [...paused]) if (lease.mayGoOn() && paused.delete(lease)) resume();
 	}
 
 	private mayGoOn(): boolean {
-		return this.size <= FREE_BYTES || used <= SHARED_BYTES || (finishing ??= this) === this;
+		if (this.size <= FREE_BYTES || used <= SHARED_BYTES) return true;
+		if (finishing.size === 0) finishing.add(this);
+		return finishing.has(this);
 	}
 }
