@@ -54,7 +54,7 @@ describe('layout', () => {
 	test('markdown', () => {
 		expect(digest.markdown).toBe(
 			'3 items from 2 feeds\n\n## Garden\n\n- [Roses](https://garden.example/roses)  \n  Prune in March.\n' +
-				'- [Node.js &amp; leeks](https://garden.example/?a=1&b=%282%29)\n\n## Sea\n\n- Tides – updated\n\n' +
+				'- [Node.js & leeks](https://garden.example/?a=1&b=%282%29)\n\n## Sea\n\n- Tides – updated\n\n' +
 				`## 1 feed could not be read\n\n- ${failure}\n`,
 		);
 	});
@@ -169,7 +169,6 @@ describe('whatever a publisher writes', () => {
 			{ seed: 6, numRuns: 200 },
 		);
 	const AUTOMATIC_LINK = /@\w|#general|:\/\/|javascript:|:smile:|(^|\s)\/start|evil\.example|10\.1\.2\.3/;
-	const RAW_MARKUP = /[<>]|&(?!(amp|lt|gt);)/;
 
 	test('Slack shows it as text, within the limit', () => {
 		check('slack', (messages, entries) => {
@@ -179,7 +178,7 @@ describe('whatever a publisher writes', () => {
 			for (const line of lines) {
 				const label = /^• <https:\/\/garden\.example\/[^\s|<>`]*\|(.*)>$/.exec(line)?.[1];
 				const shown = label ?? line.replace(/^\*(.*)\*$/, '$1');
-				expect(shown).not.toMatch(RAW_MARKUP);
+				expect(shown).not.toMatch(/[<>]|&(?!(amp|lt|gt);)/);
 				expect(shown).not.toMatch(/[*_~`|]|@\w/);
 				expect(label ? '' : shown).not.toMatch(AUTOMATIC_LINK);
 			}
@@ -194,7 +193,7 @@ describe('whatever a publisher writes', () => {
 				const rest = message
 					.replace(/^<b>([^<>]*)<\/b>$/gm, '$1')
 					.replace(/^• <a href="https:\/\/garden\.example\/[^\s"<>]*">[^<>]*<\/a>$/gm, '');
-				expect(rest).not.toMatch(RAW_MARKUP);
+				expect(rest).not.toMatch(/[<>]|&(?!(amp|lt|gt|quot);)/);
 				expect(rest).not.toMatch(AUTOMATIC_LINK);
 			}
 		});
@@ -206,8 +205,8 @@ describe('whatever a publisher writes', () => {
 			for (const line of markdown.replace(/\\[^\w\s]|\\_/g, '␛').split('\n')) {
 				const content = line.replace(/^(## |- | {2})/, '');
 				const label = /^\[(.*)\]\(https:\/\/garden\.example\/[^\s()<>\\]*\) *$/.exec(content)?.[1];
-				expect(label ?? content).not.toMatch(RAW_MARKUP);
-				expect(label ?? content).not.toMatch(/[\\`*_~[\]|#]|^([-+=]|\d+[.)])|@\w/);
+				expect(label ?? content).not.toMatch(/[<\\`*~[\]]|\b_|_\b|@\w/);
+				expect(content).not.toMatch(/^([-+=#>|]|\d+[.)] )/);
 				expect(label ? '' : content).not.toMatch(AUTOMATIC_LINK);
 			}
 		});

@@ -1,4 +1,4 @@
-import { escapeMarkup } from './escape-markup';
+import { escapeHtml } from '../../text/html-text';
 import type { Entry, Layout, Section } from './layout';
 import type { Phrase } from './phrase';
 
@@ -53,9 +53,7 @@ ${entries.map(paragraphs).join('\n')}
 }
 
 function paragraphs({ title, link, remark, summary }: Entry): string {
-	const label = link
-		? `<a href="${escapeMarkup(link)}" style="${STYLE.link}">${text(title)}</a>`
-		: text(title);
+	const label = link ? `<a href="${escapeHtml(link)}" style="${STYLE.link}">${text(title)}</a>` : text(title);
 	const aside = remark ? ` <span style="${STYLE.remark}">– ${remark}</span>` : '';
 	const below = summary ? `\n<p dir="auto" style="${STYLE.summary}">${text(summary)}</p>` : '';
 	return `<p dir="auto" style="${STYLE.entry}">${label}${aside}</p>${below}`;
@@ -63,5 +61,5 @@ function paragraphs({ title, link, remark, summary }: Entry): string {
 
 /** An empty element parts the pieces without changing the text that a reader copies. */
 function text(phrase: Phrase): string {
-	return phrase.map(escapeMarkup).join('<wbr>');
+	return phrase.map(escapeHtml).join('<wbr>');
 }

@@ -1,4 +1,6 @@
 import type { FeedRow, ItemRow } from '../../model/rows';
+import { countOf } from '../../text/plain-text';
+import { httpUrl } from '../../text/urls';
 import { feedName } from '../feed-name';
 import { failureReason } from './failure-reason';
 import { linkLabel, oneLine, type Phrase, prose } from './phrase';
@@ -29,7 +31,7 @@ export interface Layout {
 	sections: Section[];
 }
 
-// Escaping makes text up to five times as long. Even so, a headline, or a heading with one entry, fits a chat message.
+// Escaping makes text up to six times as long. Even so, a headline, or a heading with one entry, fits a chat message.
 const MAX_NOTE = 480;
 const MAX_NAME = 100;
 const MAX_TITLE = 250;
@@ -40,11 +42,11 @@ export function layOut({ items, feeds, note }: DigestRun): Layout {
 	const sections = feedSections(items);
 	const headline =
 		items.length > 0
-			? [`${count(items.length, 'item')} from ${count(sections.length, 'feed')}`]
+			? [`${countOf(items.length, 'item')} from ${countOf(sections.length, 'feed')}`]
 			: prose(oneLine(note, MAX_NOTE));
 	const failed = feeds.filter((feed) => !feed.ok);
 	if (failed.length > 0) {
-		const heading = [`${count(failed.length, 'feed')} could not be read`];
+		const heading = [`${countOf(failed.length, 'feed')} could not be read`];
 		sections.push({ kind: 'failures', heading, entries: failed.map(failureEntry) });
 	}
 	return { headline, sections };
@@ -89,14 +91,7 @@ function nameOf({ feedTitle, feedUrl }: ItemRow | FeedRow): Phrase {
 }
 
 function webLink(link: string | null): string | null {
-	const url = URL.parse(link ?? '');
-	if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return null;
-	url.username = url.password = '';
-	// URL leaves these as they are, and each can end a link in one format or another.
-	const href = url.href.replace(/["|`\\]/g, encodeURIComponent);
-	return href.length <= MAX_LINK ? href : null;
-}
-
-function count(amount: number, noun: string): string {
-	return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+	// A parsed URL may still hold these, and each can end a link in one format or another.
+	const href = httpUrl(link)?.replace(/["|`\\]/g, encodeURIComponent);
+	return href && href.length <= MAX_LINK ? href : null;
 }

@@ -1,9 +1,6 @@
-import { escapeMarkup } from './escape-markup';
+import { escapeInline, escapeLineStart, linkTarget } from '../../text/markdown-escape';
 import type { Entry, Layout } from './layout';
 import { type Phrase, WORD_JOINER } from './phrase';
-
-const INLINE_MARKERS = /[\\`*_~[\]|#$]/g;
-const BLOCK_MARKER = /^[-+=:]|(?<=^\d+)[.)]/;
 
 export function renderMarkdown({ headline, sections }: Layout): string {
 	const blocks = sections.map(
@@ -13,18 +10,11 @@ export function renderMarkdown({ headline, sections }: Layout): string {
 }
 
 function listItem({ title, link, remark, summary }: Entry): string {
-	const label = link ? `[${text(title)}](${destination(link)})` : text(title);
+	const label = link ? `[${text(title)}](${linkTarget(link)})` : text(title);
 	// Two spaces at a line's end are a line break.
 	return `- ${label}${remark ? ` – ${remark}` : ''}${summary ? `  \n  ${text(summary)}` : ''}`;
 }
 
 function text(phrase: Phrase): string {
-	return escapeMarkup(phrase.join(WORD_JOINER)).replace(INLINE_MARKERS, '\\$&').replace(BLOCK_MARKER, '\\$&');
-}
-
-function destination(url: string): string {
-	return url
-		.replaceAll('(', '%28')
-		.replaceAll(')', '%29')
-		.replace(/&(?=#?\w+;)/g, '&amp;');
+	return escapeLineStart(escapeInline(phrase.join(WORD_JOINER)));
 }

@@ -1,3 +1,5 @@
+import { collapseSpace, shorten } from '../../text/plain-text';
+
 /**
  * One line of text, in pieces. Chat and mail apps turn bare addresses and @names into links and mentions,
  * and no escape stops them; so text is cut inside each, and a format joins the pieces with something unseen.
@@ -8,7 +10,6 @@ export type Phrase = string[];
 export const WORD_JOINER = '\u2060';
 
 const BIDI_CONTROLS_AND_LONE_SURROGATES = /[\p{Bidi_Control}\p{Cs}]/gu;
-const SPACE_AND_CONTROLS = /[\s\p{Cc}]+/gu;
 
 const MENTION_OR_TAG = String.raw`(?<=[@#])(?=[\p{L}\p{N}_])`;
 const SCHEME = String.raw`(?<=[a-z])(?=:\S)|(?<=:)(?=//)`;
@@ -25,14 +26,8 @@ const CUTS_IN_PROSE = new RegExp(
 
 /** Puts text on one line, without the characters that reorder their neighbours, and cuts it to length. */
 export function oneLine(text: string | null, maxLength: number): string {
-	const line = (text ?? '')
-		.replace(BIDI_CONTROLS_AND_LONE_SURROGATES, '')
-		.replace(SPACE_AND_CONTROLS, ' ')
-		.trim();
-	if (line.length <= maxLength) return line;
-	const lastSpace = line.lastIndexOf(' ', maxLength - 1);
-	const end = lastSpace > maxLength / 2 ? lastSpace : maxLength - 1;
-	return `${line.slice(0, end).replace(BIDI_CONTROLS_AND_LONE_SURROGATES, '')}…`;
+	const visible = (text ?? '').replace(BIDI_CONTROLS_AND_LONE_SURROGATES, '').replace(/\p{Cc}/gu, ' ');
+	return shorten(collapseSpace(visible), maxLength);
 }
 
 export function prose(line: string): Phrase {

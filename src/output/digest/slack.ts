@@ -1,5 +1,5 @@
+import { escapeHtml } from '../../text/html-text';
 import { type ChatService, chatMessages } from './chat-messages';
-import { escapeMarkup } from './escape-markup';
 import type { Layout } from './layout';
 import { WORD_JOINER } from './phrase';
 
@@ -12,14 +12,16 @@ const LOOK_ALIKES: Record<string, string> = {
 	'|': '\u2223',
 };
 
+/** Slack decodes no entity but those for `&`, `<` and `>`. */
+const escape = (text: string): string => escapeHtml(text).replaceAll('&quot;', '"');
+
 const SLACK: ChatService = {
 	// The limit of a section block. A message's own text may have 4,000, so these fit either way.
 	maxLength: 3000,
 	maxLines: Infinity,
-	text: (phrase) =>
-		escapeMarkup(phrase.join(WORD_JOINER)).replace(/[*_~`|]/g, (marker) => LOOK_ALIKES[marker]),
+	text: (phrase) => escape(phrase.join(WORD_JOINER)).replace(/[*_~`|]/g, (marker) => LOOK_ALIKES[marker]),
 	bold: (text) => `*${text}*`,
-	link: (url, label) => `<${escapeMarkup(url)}|${label}>`,
+	link: (url, label) => `<${escape(url)}|${label}>`,
 };
 
 export function renderSlack(layout: Layout): string[] {

@@ -1,5 +1,5 @@
+import { escapeHtml } from '../../text/html-text';
 import { type ChatService, chatMessages } from './chat-messages';
-import { escapeMarkup } from './escape-markup';
 import type { Layout } from './layout';
 import { WORD_JOINER } from './phrase';
 
@@ -8,9 +8,9 @@ import { WORD_JOINER } from './phrase';
 const TELEGRAM: ChatService = {
 	maxLength: 3800,
 	maxLines: 95,
-	text: (phrase) => escapeMarkup(phrase.join(WORD_JOINER)),
+	text: (phrase) => escapeHtml(phrase.join(WORD_JOINER)),
 	bold: (text) => `<b>${text}</b>`,
-	link: (url, label) => `<a href="${escapeMarkup(url)}">${label}</a>`,
+	link: (url, label) => `<a href="${escapeHtml(url)}">${label}</a>`,
 };
 
 export function renderTelegram(layout: Layout): string[] {
