@@ -24,10 +24,10 @@ module.exports = {
 	testTimeout: 60_000,
 	projects: [
 		project('unit', ['<rootDir>/test/**/*.test.js'], {
-			testPathIgnorePatterns: ['<rootDir>/test/(e2e|postgres|shared)/'],
+			testPathIgnorePatterns: ['<rootDir>/test/(durability|e2e|shared)/'],
 		}),
 		project('shared', ['<rootDir>/test/shared/**/*.test.js']),
-		project('postgres', ['<rootDir>/test/postgres/**/*.test.js']),
+		project('durability', ['<rootDir>/test/durability/**/*.test.js']),
 		project('e2e', ['<rootDir>/test/e2e/**/*.test.js'], {
 			globalSetup: '<rootDir>/test/e2e/support/global-setup.js',
 			setupFilesAfterEnv: ['<rootDir>/test/e2e/support/each-file.js'],

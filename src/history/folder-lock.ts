@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, rmdir, stat, utimes } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, rmdir, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -33,9 +33,9 @@ function hasDied(owner: string): boolean {
 	}
 }
 
-async function evictIfStale(lock: string, owner: string): Promise<void> {
+async function evictIfStale(lock: string, owner: string, now: number): Promise<void> {
 	const folder = join(lock, owner);
-	if (!hasDied(owner) && Math.abs(Date.now() - (await stat(folder)).mtimeMs) < STALE_MS) return;
+	if (!hasDied(owner) && Math.abs(now - (await stat(folder)).mtimeMs) < STALE_MS) return;
 	// The rename shuts the owner out at once. What it leaves has no live owner, and goes next.
 	const evicted = owner.startsWith('evicted') ? folder : join(lock, `evicted_${randomUUID()}`);
 	await rename(folder, evicted);
@@ -47,8 +47,10 @@ async function tryToTake(lock: string, owner: string): Promise<boolean> {
 	await mkdir(join(lock, owner), { recursive: true, mode: 0o700 });
 	const owners = await readdir(lock);
 	if (owners.length === 1 && owners[0] === owner) return true;
+	// The file system's clock, since machines that share a folder may disagree about the time.
+	const now = await stat(join(lock, owner)).then(({ mtimeMs }) => mtimeMs, Date.now);
 	await rmdir(join(lock, owner)).catch(ignore);
-	for (const other of owners) if (other !== owner) await evictIfStale(lock, other).catch(ignore);
+	for (const other of owners) if (other !== owner) await evictIfStale(lock, other, now).catch(ignore);
 	return false;
 }
 
@@ -70,8 +72,13 @@ export async function withFolderLock<T>(
 		await sleep(2 + Math.random() * 25);
 	}
 	const staging = join(lock, owner);
+	// Making a folder in it sets its time by the file system's clock, which `utimes` would not.
+	const beat = join(staging, '.beat');
 	const heartbeat = setInterval(
-		() => void utimes(staging, new Date(), new Date()).catch(ignore),
+		() =>
+			void mkdir(beat)
+				.then(() => rmdir(beat))
+				.catch(ignore),
 		HEARTBEAT_MS,
 	);
 	try {

@@ -5,6 +5,8 @@ const { closeServers } = require('./feed-server');
 const { TestNode } = require('./n8n-engine');
 
 const realNow = Date.now;
+const cleanUps = [];
+let clockAhead = 0;
 
 // Each test file that uses the nodes gets these: an empty file store, and a clock that can be moved.
 beforeEach(() => {
@@ -12,16 +14,16 @@ beforeEach(() => {
 	const { N8N_FEEDWATCH_DIR: folder } = process.env;
 	cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
 });
-const cleanUps = [];
 afterEach(async () => {
 	Date.now = realNow;
+	clockAhead = 0;
 	await closeServers();
 	for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
 });
 
 function advanceClock(ms) {
-	const before = Date.now;
-	Date.now = () => before() + ms;
+	const ahead = (clockAhead += ms);
+	Date.now = () => realNow() + ahead;
 }
 
 /** For this test only. Undefined removes the variable. */

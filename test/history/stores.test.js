@@ -1,0 +1,4 @@
+const { describeStore } = require('./store-contract');
+
+describeStore('file');
+describeStore('workflow');
