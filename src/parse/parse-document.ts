@@ -1,5 +1,5 @@
 import type { FeedDocument, ParseContext } from '../model/feed';
-import { type ListEntry, listEntries } from '../text/url-list';
+import { invalidEntry, type ListEntry, textEntries } from '../text/url-list';
 import { decodeText, toUtf8 } from './decode';
 import { parseJsonFeed } from './json/json-feed';
 import { opmlEntries } from './opml';
@@ -17,6 +17,7 @@ const MAX_PROLOG = 256 * 1024;
 const MAX_PAGE_BYTES = 2 * 1024 * 1024;
 const ROOT =
 	/<!--[^]*?(?:-->|$)|<(script|textarea|pre|xmp)\b[^]*?(?:<\/\1|$)|<((?:[\w.-]+:)?(rss|feed|rdf|opml|html|head|body)|channel)(?:\s[^<>]*)?\/?>/gi;
+const JSON_FEED_START = /\{\s*"version"\s*:\s*"[^"]*jsonfeed\.org/;
 const FEED_ROOTS = { rss: 'rss', channel: 'rss', feed: 'atom', rdf: 'rdf' } as const;
 
 interface Root {
@@ -47,6 +48,11 @@ function describe(view: string): string {
 	return /^\s*</.test(view) ? 'XML that is not RSS or Atom' : 'something that is not a feed';
 }
 
+async function parseJson(...parameters: Parameters<typeof parseJsonFeed>): Promise<ParsedDocument> {
+	const feed = await parseJsonFeed(...parameters);
+	return feed ? { kind: 'feed', feed } : { kind: 'other', description: 'JSON that is not a JSON Feed' };
+}
+
 /** Tells what a body is by its content, since servers label feeds as anything at all. */
 export async function parseDocument(
 	body: Buffer,
@@ -55,11 +61,8 @@ export async function parseDocument(
 ): Promise<ParsedDocument> {
 	const bytes = toUtf8(body, contentType);
 	const view = bytes.toString('latin1');
-	const jsonStart = /^(?:\xef\xbb\xbf|\s){0,4096}\{/.exec(view);
-	if (jsonStart) {
-		const feed = await parseJsonFeed(bytes, view, jsonStart[0].length - 1, context);
-		return feed ? { kind: 'feed', feed } : { kind: 'other', description: 'JSON that is not a JSON Feed' };
-	}
+	const jsonStart = /^(?:\xef\xbb\xbf|\s){0,4096}(?=\{)/.exec(view)?.[0].length;
+	if (jsonStart !== undefined) return parseJson(bytes, view, jsonStart, context);
 	const root = findRoot(view);
 	if (root?.kind === 'opml') return { kind: 'list', entries: opmlEntries(bytes.toString(), context.url) };
 	if (root && root.kind in FEED_ROOTS) {
@@ -67,6 +70,8 @@ export async function parseDocument(
 		return { kind: 'feed', feed: await parseXmlFeed(bytes, view, { ...root, format }, context) };
 	}
 	const start = view.slice(0, 4096);
+	const afterWarning = root ? -1 : start.search(JSON_FEED_START);
+	if (afterWarning >= 0) return parseJson(bytes, view, afterWarning, context);
 	if (!root && !/<(?:!doctype html|link|meta|form|div|script|title|p|h1)\b/i.test(start)) {
 		return { kind: 'other', description: describe(start) };
 	}
@@ -76,5 +81,9 @@ export async function parseDocument(
 /** The entries of an attached OPML or text file. */
 export function parseListFile(bytes: Buffer, contentType?: string): ListEntry[] {
 	const text = decodeText(bytes, contentType);
-	return findRoot(text)?.kind === 'opml' ? opmlEntries(text) : listEntries(text);
+	if (findRoot(text)?.kind === 'opml') return opmlEntries(text);
+	// Workbooks, archives and images all have a zero among their first bytes.
+	if (text.slice(0, 12).includes('\0'))
+		return [invalidEntry('An attached file that is not text, CSV or OPML')];
+	return textEntries(text, /csv/i.test(contentType ?? ''));
 }

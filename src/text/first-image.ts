@@ -3,7 +3,7 @@ import { httpUrl } from './urls';
 
 const MIN_SIDE = 48;
 const NOT_A_PICTURE =
-	/feedburner\.com\/~|feedsportal\.com|doubleclick\.net|gravatar\.com|(?:stats|pixel)\.(?:wp|wordpress)\.com|\/(?:emoji|smilies|tracker|_\/stat)\b|\b(?:pixel|spacer|blank|beacon|1x1|tracking)(?:\.(?:gif|png|php)|\?|$)/i;
+	/feedburner\.com\/~|feedsportal\.com|doubleclick\.net|gravatar\.com|(?:stats|pixel)\.(?:wp|wordpress)\.com|\/(?:emoji|emoticons|smilies|smileys|tracker|_\/stat)\b|\b(?:pixel|spacer|blank|beacon|1x1|tracking)(?:\.(?:gif|png|php)|\?|$)/i;
 
 function isDecoration(attributes: Attributes): boolean {
 	const isTiny = (side: string): boolean => {

@@ -13,6 +13,9 @@ export const VOID_ELEMENTS = names('area base br col embed hr img input link met
 /** Their content is not part of the text. */
 export const HIDDEN_ELEMENTS = names('iframe noembed noframes script style svg template textarea title');
 
+/** Bare and never closed, these are being talked about. A script or style may just have been cut. */
+export const MENTIONED_ELEMENTS = names('iframe svg template textarea title');
+
 const OTHER_ELEMENTS = names(
 	'audio body button colgroup head html label noscript object picture tbody tfoot thead video',
 );

@@ -13,6 +13,12 @@ export function textToHtml(text: string): string {
 	return escapeHtml(text).replace(/\r?\n/g, '<br>');
 }
 
+/** Some publishers escape their HTML and then put it in CDATA, or escape it again. */
+export function withoutExtraEscaping(html: string): string {
+	const isEscaped = html.startsWith('&lt;') && html.endsWith('&gt;') && /&lt;\/[a-z]/i.test(html);
+	return isEscaped && !html.includes('<') ? decodeHTMLStrict(html) : html;
+}
+
 function decode(source: string): string {
 	if (!source.includes('&')) return source;
 	// Browsers read "&copy" without its semicolon, which would spoil a URL's "?a=1&copy=2".
@@ -80,7 +86,7 @@ export function htmlToText(html: string): string {
  */
 export function maybeHtmlToLine(text: string): string {
 	if (text.includes('<')) {
-		for (const [, name] of text.matchAll(/<(?:\/|(?=br\s*\/?>|\w+\s[^<>=]*=))(\w+)[^<>]*>/gi)) {
+		for (const [, name] of text.matchAll(/<(?:\/|(?=br\s*\/?>|\w+\s[^<>=]*=))(\w+)\b[^<>]*>/gi)) {
 			const element = name.toLowerCase();
 			if (INLINE_ELEMENTS.has(element) || separatesWords(element)) return htmlToLine(text);
 		}

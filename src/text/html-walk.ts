@@ -1,6 +1,6 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { HIDDEN_ELEMENTS, isKnownElement } from './html-elements';
+import { HIDDEN_ELEMENTS, isKnownElement, MENTIONED_ELEMENTS } from './html-elements';
 
 /** Values are as written: read them with `attribute`. */
 export type Attributes = Map<string, string>;
@@ -14,6 +14,7 @@ export interface HtmlVisitor {
 	done?: boolean;
 }
 
+const MAX_ATTRIBUTES = 200;
 const NO_ATTRIBUTES: Attributes = new Map();
 
 export function attribute(attributes: Attributes, name: string): string | undefined {
@@ -63,16 +64,18 @@ class Walk implements TokenizerCallbacks {
 
 	onattribend(): void {
 		if (this.attributes === NO_ATTRIBUTES) this.attributes = new Map();
-		if (!this.attributes.has(this.attributeName))
+		if (this.attributes.size < MAX_ATTRIBUTES && !this.attributes.has(this.attributeName))
 			this.attributes.set(this.attributeName, this.attributeValue);
 		this.attributeValue = '';
 	}
 
 	onopentagend(end: number): void {
 		if (this.hiddenBy !== undefined) return;
-		if (HIDDEN_ELEMENTS.has(this.name)) this.hiddenBy = this.name;
 		if (this.isProse(end)) this.ontext(this.tagStart, end + 1);
-		else this.visitor.open(this.name, this.attributes);
+		else {
+			if (HIDDEN_ELEMENTS.has(this.name)) this.hiddenBy = this.name;
+			this.visitor.open(this.name, this.attributes);
+		}
 		if (this.visitor.done) this.tokenizer.pause();
 	}
 
@@ -91,9 +94,10 @@ class Walk implements TokenizerCallbacks {
 		if (this.hiddenBy === undefined) this.visitor.close?.(name);
 	}
 
-	/** `Vec<T>` and `<kim@a.example>` are text that a publisher forgot to escape. */
+	/** `Vec<T>`, `<kim@a.example>` and "the <title> tag" are text that a publisher forgot to escape. */
 	private isProse(end: number): boolean {
-		if (isKnownElement(this.name) || this.html[end - 1] === '/') return false;
+		if (isKnownElement(this.name) && !MENTIONED_ELEMENTS.has(this.name)) return false;
+		if (this.html[end - 1] === '/' || this.name.includes('="')) return false;
 		for (const value of this.attributes.values()) if (value) return false;
 		this.closedNames ??= new Set(this.html.match(/(?<=<\/)[\w:.-]+/g)?.map((name) => name.toLowerCase()));
 		return !this.closedNames.has(this.name);

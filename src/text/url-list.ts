@@ -1,5 +1,6 @@
 import type { UserInfo } from '../model/ports';
 import { shorten } from './plain-text';
+import { isUrlHeading, tableRows, urlColumn } from './url-table';
 import { parseHttpUrl } from './urls';
 
 /** One entry of a list of feeds. An invalid one keeps its text in `url`, less any user and password. */
@@ -15,10 +16,14 @@ const BARE_ADDRESS =
 	/^(?:[^\s@/:]+:[^\s@/]*@)?(?:(?:[\p{L}\d_-]+\.)+(?:\p{L}{2,}|xn--[a-z\d-]+)\.?|\d{1,3}(?:\.\d{1,3}){3}|localhost|[\w-]+(?=:\d))(?::\d+)?(?:[/?#]|$)/iu;
 /** A comma or semicolon parts two URLs only where the next one plainly starts. */
 const SEPARATOR =
-	/[,;|]*\s[\s,;|]*|[,;|]+(?=["'<“‘]|(?:https?|feed):\/\/|(?:[a-z\d-]+\.)+[a-z]{2,}\/|www\.)|(?<=["'>”’])[,;|]+/i;
-const WRAPPER = /^[[("'`<“”„‘’«]+|(?<=[^"'`>“”‘’»])["'`>“”‘’»]+[\])]?\.?$/g;
+	/\s+|(?<![,;|，、；])[,;|，、；]+(?=["'<“‘]|(?:https?|feed):\/\/|(?:[a-z\d-]{1,63}\.){1,10}[a-z]{2,63}\/|www\.)|(?<=["'>”’])[,;|]+/i;
+const PUNCTUATION = /^[,;|，、；]+|(?<![,;|，、；.。])[,;|，、；.。]+$/g;
+const WRAPPER = /^[[("'`<“”„‘’«]+|(?<=[^"'`>“”‘’»])["'`>“”‘’»]+[\])]?$/g;
+const MARKDOWN_LINK = /\[[^[\]]*\]\((https?:(?:[^\s[\]]|\[\])+?)\)(?=[\s,;.]|$)/g;
+/** "Name,https://…" is a row of a table, where the same delimiter also ends the URL. */
+const LABELLED_ROW = /^(?:"[^"]*"|[^,;|/"]*)([,;|])"?https?:\/\//i;
+const NOT_AN_ENTRY = /^(?:#|\/\/\s|```|[[\]],?$)/;
 const BULLET = /^(?:[-*•–·]|\d{1,5}[.)])\s+/;
-const COLUMN_HEADING = /^["']?(?:feed|rss)?[ _]?(?:urls?|feeds?|links?)["']?[:,;]*$/i;
 
 function percentDecoded(text: string): string {
 	return Buffer.from(
@@ -54,14 +59,14 @@ export function toEntry(text: string): ListEntry {
 }
 
 function unwrap(token: string): string {
-	const bare = token.replace(/[,;|]+$/, '').replace(WRAPPER, '');
-	return token.startsWith('(') || token.startsWith('[') ? bare.replace(/[\])]\.?$/, '') : bare;
+	if (token.length > MAX_URL_LENGTH) return token;
+	const bare = token.replace(PUNCTUATION, '').replace(WRAPPER, '');
+	return token.startsWith('(') || token.startsWith('[') ? bare.replace(/[\])]$/, '') : bare;
 }
 
-function lineEntries(line: string): ListEntry[] {
-	if (line.length > MAX_URL_LENGTH && !/[\s,;]/.test(line)) return [invalidEntry(line)];
-	const tokens = line
-		.replace(/\[[^[\]]*\]\((https?:\S+?)\)(?=[\s,;.]|$)/g, ' $1 ')
+function lineEntries(line: string, delimiter = LABELLED_ROW.exec(line)?.[1]): ListEntry[] {
+	const tokens = (delimiter ? tableRows(line, delimiter).flat().join(' ') : line)
+		.replace(MARKDOWN_LINK, ' $1 ')
 		.replace(/\s#\s.*/, '')
 		.split(SEPARATOR)
 		.map(unwrap)
@@ -75,7 +80,8 @@ function lineEntries(line: string): ListEntry[] {
 	return entries.filter((_, index) => !isLabel(tokens[index], index));
 }
 
-function textEntries(written: string): ListEntry[] {
+/** The entries of pasted text or of a file. `isCsv` says that a comma outside quotes ends a URL. */
+export function textEntries(written: string, isCsv = false): ListEntry[] {
 	const text = written.replace(/[\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g, '').trim();
 	if (/^[[{]\s*["{\]]/.test(text)) {
 		try {
@@ -84,18 +90,24 @@ function textEntries(written: string): ListEntry[] {
 			// Not JSON after all, as with a trailing comma: read it as any other text.
 		}
 	}
-	const lines = text.split(/[\r\n\u2028]+/).map((line) => line.trim().replace(BULLET, ''));
-	if (lines.length > 1 && COLUMN_HEADING.test(lines[0])) lines.shift();
-	return lines.filter((line) => !/^(?:#|\/\/\s|[[\]],?$)/.test(line)).flatMap(lineEntries);
+	const lines = text.split(/[\r\n\u2028]+/);
+	const cells = urlColumn(lines);
+	const listed = (cells ?? lines).map((line) => line.trim().replace(BULLET, ''));
+	const hasHeading = !cells && listed.length > 1 && isUrlHeading(listed[0]);
+	const delimiter = isCsv && !cells && !hasHeading ? /[\t;,]/.exec(text)?.[0] : undefined;
+	return listed
+		.slice(hasHeading ? 1 : 0)
+		.filter((line) => !NOT_AN_ENTRY.test(line))
+		.flatMap((line) => lineEntries(line, delimiter));
 }
+
+const fieldName = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
 
 const URL_FIELDS = ['feedurls', 'feedurl', 'urls', 'starturls', 'feeds', 'url'];
 
 /** The entries in the first of an object's URL fields that has any. "Feed URL" counts as `feedUrl`. */
 export function fieldEntries(fields: object): ListEntry[] {
-	const byName = new Map(
-		Object.entries(fields).map(([name, value]) => [name.toLowerCase().replace(/[\s_-]/g, ''), value]),
-	);
+	const byName = new Map(Object.entries(fields).map(([name, value]) => [fieldName(name), value]));
 	for (const name of URL_FIELDS) {
 		const entries = listEntries(byName.get(name));
 		if (entries.length > 0) return entries;
@@ -109,7 +121,7 @@ export function listEntries(value: unknown): ListEntry[] {
 	if (Array.isArray(value)) return value.flat(10).flatMap(listEntries);
 	if (typeof value !== 'object') return textEntries(String(value));
 	const entries = fieldEntries(value);
-	const hasUrlField = Object.keys(value).some((name) => URL_FIELDS.includes(name.toLowerCase()));
+	const hasUrlField = Object.keys(value).some((name) => URL_FIELDS.includes(fieldName(name)));
 	if (entries.length > 0 || hasUrlField) return entries;
 	return [invalidEntry(`{ ${Object.keys(value).join(', ')} }`)];
 }

@@ -21,7 +21,8 @@ export function publishedUrl(text: string | null | undefined, base?: string): st
 	if (trimmed && /^https?:\/\/[^\s@/\\]+(?:[/?#][^\s\p{Cc}]*)?$/u.test(trimmed) && URL.canParse(trimmed)) {
 		return trimmed;
 	}
-	return httpUrl(trimmed, base);
+	// Written without its scheme, an address would pass for a path on the feed's own site.
+	return httpUrl(trimmed?.replace(/^(?=www\.[\w-]+\.[a-z])/i, 'https://'), base);
 }
 
 /** An ID that happens to be a web address. A relative one is only an ID. */

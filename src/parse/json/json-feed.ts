@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from 'entities/decode';
 import type { FeedDocument, FeedItem, ParseContext } from '../../model/feed';
 import { parseDate } from '../../text/dates';
 import { maybeHtmlToLine, textToHtml } from '../../text/html-text';
@@ -13,6 +14,7 @@ import {
 	youTubeId,
 } from '../values';
 import { findJsonRanges } from './item-ranges';
+import { repairJson } from './repair';
 
 type Fields = Record<string, unknown>;
 
@@ -37,12 +39,8 @@ function parseObject(json: string): Fields {
 	try {
 		return JSON.parse(json) as Fields;
 	} catch {
-		// Templates leave line breaks in strings, and commas before closing brackets.
-		const repaired = json.replace(/"(?:[^"\\]|\\[^])*"|,(?=\s*[}\]])/g, (token) =>
-			token === ',' ? '' : token.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1)),
-		);
 		try {
-			return JSON.parse(repaired) as Fields;
+			return JSON.parse(repairJson(json)) as Fields;
 		} catch {
 			throw new Error('its JSON is broken');
 		}
@@ -79,7 +77,7 @@ function readItem(json: string, feed: Fields, { url, extraFields }: ParseContext
 		link,
 		publishedAt: date(item.date_published) ?? updatedAt,
 		updatedAt,
-		descriptionHtml: plainAsHtml(item.summary),
+		descriptionHtml: plainAsHtml(decodeHTMLStrict(text(item.summary) ?? '')),
 		contentHtml: text(item.content_html) ?? plainAsHtml(item.content_text),
 		baseUrl: link ?? url,
 		authors: authors.length > 0 ? authors : authorsOf(feed),

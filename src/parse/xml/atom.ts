@@ -10,10 +10,15 @@ import type { XmlFormat } from './xml-format';
 
 function unwrapXhtml(element: XmlElement): string {
 	const markup = element.xhtml.replace(/(?<=<\/?)[\w-]+:(?=[a-z])/gi, '');
-	const wrapper = /^<div\b[^<>]*\bxmlns[^<>]*>/.exec(markup);
+	const wrapper = /^<div\b(?=[^<>]*\bxmlns)[^<>]*>/.exec(markup);
 	return wrapper && markup.endsWith('</div>')
 		? markup.slice(wrapper[0].length, -'</div>'.length).trim()
 		: markup;
+}
+
+/** Publishers who don't say that it is text often leave HTML entities in it. */
+function plainText(element: XmlElement): string {
+	return element.attribute('type') ? element.text : decodeHTMLStrict(element.text);
 }
 
 /** A text construct as HTML. Atom 0.3 says the same with media types and a `mode`. */
@@ -30,7 +35,7 @@ function constructHtml(element: XmlElement): string | null {
 	// No type means text, but many publishers leave it off their HTML.
 	if (isHtml || element.hasMarkup || (!type && /<\/[a-z]+\d?>|<(?:br|img)\b/i.test(element.text)))
 		return element.html;
-	return textToHtml(element.text);
+	return textToHtml(plainText(element));
 }
 
 function constructLine(element: XmlElement): string {
@@ -38,7 +43,7 @@ function constructLine(element: XmlElement): string {
 	if (type.includes('html') || element.hasMarkup || element.attribute('mode') === 'base64') {
 		return htmlToLine(constructHtml(element) ?? '');
 	}
-	return collapseSpace(element.attribute('type') ? element.text : decodeHTMLStrict(element.text));
+	return collapseSpace(plainText(element));
 }
 
 function readItem(entry: XmlElement, feed: XmlElement): FeedItem {

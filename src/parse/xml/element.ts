@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { XMLParser, type X2jOptions } from 'fast-xml-parser';
-import { escapeHtml } from '../../text/html-text';
+import { escapeHtml, withoutExtraEscaping } from '../../text/html-text';
 import { withoutControls } from '../../text/plain-text';
 import { httpUrl } from '../../text/urls';
 import { canonicalName, type Namespaces, withDeclarations } from './namespaces';
@@ -128,6 +128,14 @@ export class XmlElement {
 		return Object.hasOwn(this.attributes, name) ? decode(this.attributes[name]) : undefined;
 	}
 
+	/** RDF's attributes carry whichever prefix the feed chose, or none. */
+	attributeWithAnyPrefix(name: string): string | undefined {
+		for (const written in this.attributes) {
+			if (written.slice(written.indexOf(':') + 1) === name) return decode(this.attributes[written]);
+		}
+		return undefined;
+	}
+
 	/** The content as text. Tags within it stay as written. */
 	get text(): string {
 		return withoutControls(this.joinSections(decode)).trim();
@@ -135,12 +143,14 @@ export class XmlElement {
 
 	/** The content as HTML, whether it was escaped, in CDATA or written as it is. */
 	get html(): string {
-		return this.joinSections(this.hasMarkup ? String : decode).trim();
+		return this.hasMarkup
+			? this.joinSections(String).trim()
+			: withoutExtraEscaping(this.joinSections(decode).trim());
 	}
 
 	/** The content as HTML, where the publisher has declared it to be markup. */
 	get xhtml(): string {
-		return this.hasMarkup ? this.joinSections(String, escapeHtml).trim() : this.html;
+		return this.hasMarkup ? this.joinSections(String, escapeHtml).trim() : this.joinSections(decode).trim();
 	}
 
 	get hasMarkup(): boolean {

@@ -6,6 +6,8 @@ export interface ItemRanges {
 	/** Where the first item starts and the last one ends, damaged ones included. */
 	span: [number, number] | undefined;
 	damaged: number;
+	/** What looked like the document's end is within a CDATA section or comment, so it was cut there. */
+	endsInSection: boolean;
 }
 
 interface ItemTag {
@@ -27,14 +29,21 @@ function finder(xml: string, text: string): (from: number) => number {
 	};
 }
 
-async function findTags(xml: string, from: number, names: string, ended: boolean): Promise<ItemTag[]> {
+async function findTags(
+	xml: string,
+	from: number,
+	names: string,
+	ended: boolean,
+): Promise<{ tags: ItemTag[]; endsInSection: boolean }> {
 	const token = new RegExp(`<(?:!\\[CDATA\\[|!--|(/?)(?:${names})(?:\\s[^<>]*)?(/?)>)`, 'gi');
-	const boundary = new RegExp(`</(?:${names})\\s*>\\s*<(?:(?:${names})[\\s>]|/)`, 'i');
+	const startTag = new RegExp(`<(?:${names})[\\s>]`, 'i');
+	const boundary = new RegExp(`</(?:${names})\\s*>\\s*(?:${startTag.source}|</|<!--|$)`, 'i');
 	const cdata = { nextEnd: finder(xml, ']]>'), nextStart: finder(xml, '[CDATA[') };
 	const comment = { nextEnd: finder(xml, '-->'), nextStart: finder(xml, '<!--') };
 	const tags: ItemTag[] = [];
 	const open: ItemTag[] = [];
 	let noBoundaryBefore = 0;
+	let endsInSection = false;
 	token.lastIndex = from;
 	for (let match = token.exec(xml); match; match = token.exec(xml)) {
 		const after = token.lastIndex;
@@ -51,15 +60,18 @@ async function findTags(xml: string, from: number, names: string, ended: boolean
 		token.lastIndex = Math.min(end + 3, xml.length);
 		// A section that lost its end would swallow the next items, up to the end of one of theirs.
 		const runsOn = end > xml.length ? ended : nextStart(after) < end && !xml.startsWith(']]', end - 2);
+		endsInSection = end > xml.length;
 		if (!runsOn || open.length === 0 || after < noBoundaryBefore) continue;
 		const itemEnd = xml.slice(after, end).search(boundary);
-		if (itemEnd < 0) noBoundaryBefore = end;
+		const quotesFeed = endsInSection && itemEnd >= 0 && startTag.test(xml.slice(after, after + itemEnd));
+		if (itemEnd < 0 || quotesFeed) noBoundaryBefore = end;
 		else {
 			open.at(-1)!.broken = true;
 			token.lastIndex = after + itemEnd;
+			endsInSection = false;
 		}
 	}
-	return tags;
+	return { tags, endsInSection };
 }
 
 function followsEndTag(xml: string, tag: ItemTag): boolean {
@@ -68,19 +80,24 @@ function followsEndTag(xml: string, tag: ItemTag): boolean {
 
 /**
  * Cuts a document at its items, which confines damage to one of them. `names` is a pattern for the
- * items' tag, and `ended` says that the document has its last end tag.
+ * items' tag, and `seemsEnded` says that the document has its last end tag.
  */
 export async function findItemRanges(
 	xml: string,
 	from: number,
 	names: string,
-	ended: boolean,
+	seemsEnded: boolean,
 ): Promise<ItemRanges> {
-	const tags = await findTags(xml, from, names, ended);
-	const ranges: ItemRanges = { items: [], span: undefined, damaged: 0 };
+	const { tags, endsInSection } = await findTags(xml, from, names, seemsEnded);
+	const ended = seemsEnded && !endsInSection;
+	const ranges: ItemRanges = { items: [], span: undefined, damaged: 0, endsInSection };
 	for (let index = 0; index < tags.length; index++) {
 		const tag = tags[index];
-		if (tag.closing) continue;
+		if (tag.closing) {
+			// Fields before an end tag that closes nothing belong to an item that lost its start.
+			if (xml.slice(tags[index - 1]?.end ?? from, tag.start).includes('</')) ranges.damaged++;
+			continue;
+		}
 		const next = tags.at(index + 1);
 		let end: number | undefined;
 		if (tag.partner !== undefined) end = tags[(index = tag.partner)].end;
@@ -93,6 +110,8 @@ export async function findItemRanges(
 		if (end !== undefined && !tag.broken) ranges.items.push([tag.start, end]);
 		else if (ended || tag.broken) ranges.damaged++;
 		ranges.span = [ranges.span?.[0] ?? tag.start, end ?? xml.length];
+		// All that follows is within the item that was cut.
+		if (end === undefined && !ended) break;
 	}
 	return ranges;
 }

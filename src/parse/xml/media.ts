@@ -12,6 +12,7 @@ import {
 	youTubeId,
 } from '../values';
 import type { XmlElement } from './element';
+import { relationOf, textOf } from './shared-fields';
 
 /** Media RSS allows its elements in the item, in a group, and in each piece of content. */
 function mediaElements(item: XmlElement, name: string): XmlElement[] {
@@ -39,6 +40,12 @@ function widest(images: XmlElement[]): string | null {
 	return null;
 }
 
+/** Not in any standard, but common: a channel's `<image>` on an item, or just its URL. */
+function plainImage(image: XmlElement): string | null {
+	const url = image.hasMarkup ? image.first(['url'], textOf) : image.text || image.attribute('url');
+	return url?.includes('/') && !url.includes('<') ? publishedUrl(url, image.baseUrl) : null;
+}
+
 export function mediaDescription(item: XmlElement): string | null {
 	const description = mediaElements(item, 'media:description').find((element) => element.text);
 	if (!description) return null;
@@ -57,15 +64,15 @@ export function findMedia(
 	const enclosures = distinctEnclosures([
 		...item.all('enclosure').map((element) => enclosureOf(element, 'url', 'length')),
 		...atomLinks
-			.filter((element) => element.attribute('rel') === 'enclosure')
+			.filter((element) => relationOf(element) === 'enclosure')
 			.map((element) => enclosureOf(element, 'href', 'length')),
 		...item
 			.all('enc:enclosure')
 			.map((element) =>
 				toEnclosure(
-					element.attribute('rdf:resource') ?? element.attribute('resource'),
-					element.attribute('enc:type') ?? element.attribute('type'),
-					element.attribute('enc:length'),
+					element.attributeWithAnyPrefix('resource'),
+					element.attributeWithAnyPrefix('type'),
+					element.attributeWithAnyPrefix('length'),
 					element.baseUrl,
 				),
 			),
@@ -86,7 +93,9 @@ export function findMedia(
 			enclosures.length > 0
 				? enclosures
 				: distinctEnclosures(
-						contentEnclosures.filter((content) => /^(?:audio|video)\//.test(content?.type ?? '')),
+						contentEnclosures.filter((content, index) =>
+							/^(?:audio|video)\b/i.test(content?.type ?? contents[index].attribute('medium') ?? ''),
+						),
 					),
 		imageUrl:
 			widest([...pictures, ...mediaElements(item, 'media:thumbnail')]) ??
@@ -94,6 +103,7 @@ export function findMedia(
 				publishedUrl(image.attribute('href') ?? image.text, image.baseUrl),
 			) ??
 			enclosures.find(isImage)?.url ??
+			item.first(['image'], plainImage) ??
 			null,
 		media: mediaOrNull({
 			durationSecs:

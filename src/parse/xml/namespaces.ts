@@ -1,5 +1,9 @@
 /** Maps each declared prefix ('' for the default) to the prefix that our own code uses for its URI. */
-export type Namespaces = ReadonlyMap<string, string>;
+export interface Namespaces {
+	declared: ReadonlyMap<string, string>;
+	/** Linked, not copied, so that an element costs no more than its own declarations. */
+	outer?: Namespaces;
+}
 
 const PREFIXES: [RegExp, string][] = [
 	[/^(?:w3\.org\/2005\/atom|purl\.org\/atom\/ns)$/, 'atom'],
@@ -12,11 +16,11 @@ const PREFIXES: [RegExp, string][] = [
 		'rss',
 	],
 	[/^w3\.org\/1999\/02\/22-rdf-syntax-ns$/, 'rdf'],
-	[/^purl\.org\/dc\/elements\/1\.[01]$/, 'dc'],
+	[/^(?:purl\.org\/dc\/elements\/1\.[01]|dublincore\.org\/.*)$/, 'dc'],
 	[/^purl\.org\/dc\/terms$/, 'dcterms'],
 	[/^(?:purl\.org|web\.resource\.org)\/rss\/1\.0\/modules\/content$/, 'content'],
 	[/^(?:(?:video\.|tools\.)?search\.yahoo\.com\/mrss|rssboard\.org\/media-rss)$/, 'media'],
-	[/^itunes\.com\/dtds\/podcast-1\.0\.dtd$/, 'itunes'],
+	[/^itunes\.(?:apple\.)?com\/dtds\/podcast-1\.0\.dtd$/, 'itunes'],
 	[
 		/^(?:podcastindex\.org\/namespace\/1\.0|github\.com\/podcastindex-org\/podcast-namespace\/.*)$/,
 		'podcast',
@@ -24,7 +28,7 @@ const PREFIXES: [RegExp, string][] = [
 	[/^youtube\.com\/xml\/schemas\/2015$/, 'yt'],
 	[/^(?:w3\.org\/1999\/xhtml)$/, 'xhtml'],
 	[/^purl\.oclc\.org\/net\/rss_2\.0\/enc$/, 'enc'],
-	[/^prismstandard\.org\/namespaces\/.*basic.*$/, 'prism'],
+	[/^prismstandard\.org\/namespaces\/.*basic/, 'prism'],
 ];
 
 const FOREIGN = '?';
@@ -47,16 +51,20 @@ export function withDeclarations(
 	for (const name in attributes) {
 		if (!name.startsWith('xmlns')) continue;
 		const prefix = attributes[name] === '' ? home : prefixFor(attributes[name]);
-		(declared ??= new Map(outer)).set(name.slice('xmlns:'.length), prefix === home ? '' : prefix);
+		(declared ??= new Map()).set(name.slice('xmlns:'.length), prefix === home ? '' : prefix);
 	}
-	return declared ?? outer;
+	return declared ? { declared, outer } : outer;
+}
+
+function lookUp(prefix: string, { declared, outer }: Namespaces): string | undefined {
+	return declared.get(prefix) ?? (outer && lookUp(prefix, outer));
 }
 
 /** A prefix that was never declared is taken at its word. */
 export function canonicalName(tag: string, namespaces: Namespaces): string {
 	const colon = tag.indexOf(':');
 	const written = colon < 0 ? '' : tag.slice(0, colon);
-	const prefix = namespaces.get(written) ?? written;
+	const prefix = lookUp(written, namespaces) ?? written;
 	if (prefix === written) return tag;
 	return prefix === '' ? tag.slice(colon + 1) : `${prefix}:${tag.slice(colon + 1)}`;
 }

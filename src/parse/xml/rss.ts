@@ -23,7 +23,7 @@ function permalink(item: XmlElement): string | null {
 }
 
 function readItem(item: XmlElement): FeedItem {
-	const about = item.attribute('rdf:about')?.trim() || null;
+	const about = item.attributeWithAnyPrefix('about')?.trim() || null;
 	const link = ownLink(item) ?? permalink(item) ?? absoluteUrl(about);
 	const updatedAt = item.first(['atom:updated', 'dcterms:modified', 'updated', 'dc:modified'], dateOf);
 	const content = item.first(['content:encoded', 'atom:content', 'xhtml:body', 'content'], (element) =>

@@ -18,6 +18,7 @@ export interface XmlRoot {
 }
 
 const MAX_HEAD_BYTES = 256 * 1024;
+const MAX_OWN_PREFIXES = 10;
 const CHANNEL_START = /<!--[^]*?(?:-->|$)|(<(?:[\w.-]+:)?channel(?:\s[^<>]*)?>)/gi;
 const escapeDots = (name: string): string => name.replace(/[^\w:-]/g, '\\$&');
 
@@ -25,12 +26,14 @@ function rootElement(startTag: string, root: XmlRoot, documentUrl: string): XmlE
 	const home = root.format === 'atom' ? 'atom' : 'rss';
 	const element = XmlElement.opened(startTag, '', {
 		home,
-		namespaces: new Map(),
+		namespaces: { declared: new Map() },
 		base: undefined,
 		documentUrl,
 	});
 	// Whatever a feed's root declares as its default namespace, it means the feed's own elements.
-	const namespaces = new Map(element.scope.namespaces).set('', '');
+	const namespaces = {
+		declared: new Map([['', ''], ...[...element.scope.namespaces.declared].filter(([prefix]) => prefix)]),
+	};
 	return new XmlElement(element.tag, {}, '', { ...element.scope, namespaces });
 }
 
@@ -56,6 +59,20 @@ function itemElement(raw: Buffer, scope: Scope): XmlElement {
 	);
 }
 
+/** Servers add comments, scripts and warnings after the end, so it need not be the last thing there. */
+function findEnding(view: string, root: XmlRoot): { documentEnd: number; closesRoot: boolean } {
+	const tailStart = Math.max(root.end, view.length - MAX_HEAD_BYTES / 4);
+	const ending = new RegExp(
+		`</(?:(${escapeDots(root.tag)})${root.format === 'rss' ? '|channel' : ''})\\s*>`,
+		'gi',
+	);
+	const last = [...view.slice(tailStart).matchAll(ending)].at(-1);
+	if (!last || /\]\]>|<(?:item|entry)[\s>]/i.test(view.slice(tailStart + last.index))) {
+		return { documentEnd: -1, closesRoot: false };
+	}
+	return { documentEnd: tailStart + last.index, closesRoot: last[1] !== undefined };
+}
+
 /** `view` is `bytes` as Latin-1: one character a byte, so offsets in it are offsets in them. */
 export async function parseXmlFeed(
 	bytes: Buffer,
@@ -72,25 +89,19 @@ export async function parseXmlFeed(
 	const format = root.format === 'atom' ? atom : rss;
 	const startTag = bytes.toString('utf8', root.start, root.end);
 	const { scope } = rootElement(startTag, root, context.url);
-	const itemTags = [...scope.namespaces]
+	const itemTags = [...scope.namespaces.declared]
 		.filter(([, ours]) => ours === '')
+		.slice(0, MAX_OWN_PREFIXES)
 		.map(([prefix]) => (prefix ? `${escapeDots(prefix)}:${format.itemName}` : format.itemName));
 
-	// Servers add comments, scripts and warnings after the end, so it need not be the last thing there.
-	const tailStart = Math.max(root.end, view.length - MAX_HEAD_BYTES / 4);
-	const ending = new RegExp(
-		`</(?:${escapeDots(root.tag)}${root.format === 'rss' ? '|channel' : ''})\\s*>`,
-		'gi',
-	);
-	let documentEnd = -1;
-	for (const match of view.slice(tailStart).matchAll(ending)) documentEnd = tailStart + match.index;
-	const ended = documentEnd >= 0 && !/\]\]>|<(?:item|entry)[\s>]/i.test(view.slice(documentEnd));
-
+	const { documentEnd, closesRoot } = findEnding(view, root);
+	const ended = documentEnd >= 0;
 	const body = ended ? view.slice(0, documentEnd) : view;
 	const {
 		items,
 		span = [body.length, body.length],
 		damaged,
+		endsInSection,
 	} = await findItemRanges(body, root.end, itemTags.join('|'), ended);
 	const [before, after] = [bytes.subarray(root.end, span[0]), bytes.subarray(span[1], body.length)];
 	const headSource = before.toString('utf8', 0, MAX_HEAD_BYTES) + after.toString('utf8', 0, MAX_HEAD_BYTES);
@@ -104,7 +115,7 @@ export async function parseXmlFeed(
 		format: root.format,
 		title: format.title(head),
 		siteUrl: format.siteUrl(head),
-		whole: ended || startTag.endsWith('/>'),
+		whole: (closesRoot && !endsInSection) || startTag.endsWith('/>'),
 		errors: damaged > 0 ? [`${countOf(damaged, 'item')} could not be read: the XML is broken.`] : [],
 		rawItems: items.map(([start, end]) => bytes.subarray(start, end)),
 		parseItem(raw: Buffer): FeedItem {
