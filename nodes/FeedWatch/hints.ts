@@ -13,9 +13,10 @@ export function hintsFor(
 ): NodeExecutionHint[] {
 	const { countOf, escapeHtml, feedName } = engine();
 	const failed = feeds.filter((feed) => !feed.ok);
-	const warnings = failed
-		.slice(0, MAX_NAMED_FAILURES)
-		.map((feed) => escapeHtml(`Could not read ${feedName(feed)}: ${feed.message}`));
+	const warnings = failed.slice(0, MAX_NAMED_FAILURES).map((feed) => {
+		const [name, message] = [feedName(feed), feed.message ?? ''];
+		return escapeHtml(message.includes(name) ? message : `Could not read ${name}: ${message}`);
+	});
 	if (failed.length > MAX_NAMED_FAILURES) {
 		warnings.push(
 			`${countOf(failed.length - MAX_NAMED_FAILURES, 'more feed')} failed. The Feeds output says why.`,

@@ -19,7 +19,8 @@ export class FeedWatchTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: '={{ $parameter.fetchArticles ? "New items with articles" : "New items" }}',
-		description: 'Starts the workflow when an RSS, Atom or JSON feed has new items',
+		// The editor's search shows this for both nodes.
+		description: 'Watch RSS, Atom and JSON feeds, and get each new item once',
 		defaults: { name: 'Feed Watch Trigger' },
 		polling: true,
 		inputs: [],

@@ -14,7 +14,7 @@ export const fetchOptions: INodeProperties[] = [
 			"Hosts on your own network that publishers' redirects and links may lead to. The feed URLs that you give need no entry here.",
 	},
 	{
-		displayName: 'Delay per Host (Ms)',
+		displayName: 'Delay per Host (Milliseconds)',
 		name: 'hostDelayMs',
 		type: 'number',
 		typeOptions: { minValue: 0, maxValue: 60_000 },

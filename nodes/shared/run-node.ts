@@ -2,6 +2,7 @@ import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 import type { EgressFilter } from '../../src/fetch/address-policy';
 import { SetupError } from '../../src/model/failure';
 import type { HistoryStore } from '../../src/model/ports';
+import type { FeedRow, ItemRow } from '../../src/model/rows';
 import type { RunResult, RunSetup } from '../../src/run/run-setup';
 import { engine } from './engine';
 import { toFeedCredential } from './feed-credential';
@@ -65,6 +66,7 @@ function logHealth(context: NodeContext, { feeds }: RunResult): void {
 
 /** Gives the engine what it needs of n8n, and runs it. */
 export async function runNode(context: NodeContext, run: NodeRun): Promise<RunResult> {
+	const began = performance.now();
 	requireUsableUrl(run);
 	const { options, history: kind, storeName: name, usesCredential } = run.settings;
 	const credential = usesCredential
@@ -79,7 +81,7 @@ export async function runNode(context: NodeContext, run: NodeRun): Promise<RunRe
 	const store = run.keepsHistory ? await openStore(context, run, storeId, writes) : undefined;
 	try {
 		const history = { kind, name, storeId, node, store, writes, issuedBy } as const;
-		const result = await engine().runFeeds({ ...run, options, history, credential, egress });
+		const result = await engine().runFeeds({ ...run, options, history, credential, egress, began });
 		logHealth(context, result);
 		return result;
 	} finally {
@@ -94,8 +96,8 @@ export function toOutputs(
 ): INodeExecutionData[][] {
 	const output = (row: object, pairedItem: INodeExecutionData['pairedItem']): INodeExecutionData =>
 		inputCount > 0 ? { json: row as IDataObject, pairedItem } : { json: row as IDataObject };
-	const ofFeed = (row: { feedUrl: string }): INodeExecutionData =>
-		output(row, { item: inputIndexes.get(row.feedUrl) ?? 0 });
+	const ofFeed = (row: ItemRow | FeedRow): INodeExecutionData =>
+		output(row, { item: inputIndexes.get(row) ?? 0 });
 	const allInputs =
 		inputCount === 1 ? { item: 0 } : Array.from({ length: inputCount }, (_, item) => ({ item }));
 	return [items.map(ofFeed), feeds.map(ofFeed), [output(summary, allInputs)]];

@@ -1,6 +1,7 @@
 import { unfinishedFeeds } from '../decide/rotation';
 import { Fetcher } from '../fetch/fetcher';
 import { pauseIfBusy } from '../model/pause';
+import type { Clock } from '../model/ports';
 import type { FeedRow, ItemRow } from '../model/rows';
 import { addSkipped, type Skipped } from '../model/skipped';
 import { StopSignal } from '../model/stop-signal';
@@ -20,22 +21,18 @@ const SAVING_MS_PER_FEED = 0.5;
 const MAX_SAVING_SHARE = 0.2;
 const LOCK_WAIT = { minMs: 700, maxMs: 30 * SECOND };
 
-async function report(
-	settlements: Settlements,
-	run: Run,
-	feedsDropped: number,
-	began: number,
-): Promise<RunResult> {
+async function report(settlements: Settlements, run: Run, feedsDropped: number): Promise<RunResult> {
 	const { history, options } = run;
 	const feeds: FeedRow[] = [];
 	const outputs: ItemRow[][] = [];
 	const skipped: Skipped = {};
-	const inputIndexes = new Map<string, number>();
+	const inputIndexes = new Map<ItemRow | FeedRow, number>();
 	for (const [task, settlement] of settlements) {
 		if (task.listed) continue;
 		const row = feedRow(task, settlement, run);
 		feeds.push(row);
-		inputIndexes.set(row.feedUrl, task.inputIndex);
+		if (task.inputIndex > 0)
+			for (const each of [row, ...settlement.output]) inputIndexes.set(each, task.inputIndex);
 		if (task.storeFault) continue;
 		outputs.push(settlement.output);
 		addSkipped(skipped, settlement.skipped);
@@ -48,7 +45,7 @@ async function report(
 		stateStore: history.name,
 		historyPersistent: history.store !== undefined,
 		startedAt: isoTime(run.startedAt),
-		durationMs: Math.round(performance.now() - began),
+		durationMs: Math.round(performance.now() - run.began),
 	});
 	if (options.digest.length > 0)
 		summary.digest = buildDigest(options.digest, { items, feeds, note: summary.note });
@@ -57,18 +54,18 @@ async function report(
 
 /** The one pipeline behind both nodes. Throws only a `SetupError`, or the reason for cancelling. */
 export async function runFeeds(setup: RunSetup): Promise<RunResult> {
-	const { options, history, cancel, clock = Date } = setup;
+	const { options, history, cancel, began } = setup;
+	const clock: Clock = Date;
 	cancel?.throwIfAborted();
-	const began = performance.now();
 	const runMs = options.runTimeoutSecs * SECOND;
 	const savingMs = history.writes ? Math.min(setup.sources.length, MAX_FEEDS) * SAVING_MS_PER_FEED : 0;
 	const fetchingMs = runMs - Math.min(savingMs, runMs * MAX_SAVING_SHARE);
 	const signal = new StopSignal();
-	const http = setup.http ?? new Fetcher({ ...setup, clock, signal, endsAt: began + fetchingMs });
+	const http = new Fetcher({ ...setup, clock, signal, endsAt: began + fetchingMs });
 	const run: Run = { ...setup, http, clock, signal, startedAt: clock.now(), stories: new Set() };
 
 	const stop = (): void => void signal.stop();
-	const deadline = setTimeout(stop, fetchingMs);
+	const deadline = setTimeout(stop, Math.max(0, began + fetchingMs - performance.now()));
 	cancel?.addEventListener('abort', stop);
 	try {
 		const leftOver = await loadRotation(history);
@@ -80,7 +77,7 @@ export async function runFeeds(setup: RunSetup): Promise<RunResult> {
 		const unfinished = unfinishedFeeds(tasks.toSorted((a, b) => a.rank - b.rank));
 		const waitMs = Math.min(Math.max(began + runMs - performance.now(), LOCK_WAIT.minMs), LOCK_WAIT.maxMs);
 		const settlements = await commit(tasks, noteRotation(history, leftOver, unfinished), run, waitMs);
-		return await report(settlements, run, preparation.feedsDropped, began);
+		return await report(settlements, run, preparation.feedsDropped);
 	} finally {
 		clearTimeout(deadline);
 		cancel?.removeEventListener('abort', stop);

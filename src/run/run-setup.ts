@@ -36,9 +36,8 @@ export interface RunSetup {
 	credential?: FeedCredential;
 	egress?: EgressFilter;
 	cancel?: AbortSignal;
-	clock?: Clock;
-	/** Takes the place of the network. */
-	http?: Http;
+	/** When the node started, on `performance.now()`'s scale. Opening the store counts as run time. */
+	began: number;
 }
 
 /** What the steps of one run share. */
@@ -55,6 +54,6 @@ export interface RunResult {
 	items: ItemRow[];
 	feeds: FeedRow[];
 	summary: SummaryRow;
-	/** The input item that named each feed, by `feedUrl`. */
-	inputIndexes: Map<string, number>;
+	/** The input item that named each row's feed, where that is not the first. */
+	inputIndexes: Map<ItemRow | FeedRow, number>;
 }

@@ -1,4 +1,6 @@
-const { extractArticle } = require('../../src/article/extract-article');
+const { html: htmlPage, startServer } = require('../support/feed-server');
+const { post, rss } = require('../support/feeds');
+const { reader } = require('../support/nodes');
 const { loadArticles, scorePage, summarizeScores } = require('./article-score');
 
 test('the scorer counts windows of four tokens as a multiset', () => {
@@ -7,14 +9,25 @@ test('the scorer counts windows of four tokens as a multiset', () => {
 	expect(summarizeScores(scores)).toEqual({ precision: 1, recall: 0.5, f1: 2 / 3 });
 });
 
-describe('real pages', () => {
+describe('real pages, through the node', () => {
 	const pages = [];
 
 	beforeAll(async () => {
-		for (const { html, url, truth, heldOut } of loadArticles()) {
-			const { status, article } = await extractArticle(html, url);
-			pages.push({ status, heldOut, ...scorePage(article?.text ?? '', truth) });
-		}
+		const articles = loadArticles();
+		const server = await startServer(
+			Object.fromEntries(articles.map(({ id, html }) => [`/${id}`, htmlPage(html)])),
+		);
+		server.routes['/feed'] = rss(
+			articles.map(({ id }, index) => post(index, { link: server.url(`/${id}`) })),
+		);
+		const { items } = await reader(server.url(), {
+			fetchArticles: true,
+			options: { maxArticlesPerSource: 100 },
+		}).run();
+		articles.forEach(({ truth, heldOut }, index) => {
+			const { status, text } = items[index].article;
+			pages.push({ status, heldOut, ...scorePage(text ?? '', truth) });
+		});
 	});
 
 	test('each has an article', () => {

@@ -1,0 +1,85 @@
+const assert = require('node:assert/strict');
+const { articlePage, opml } = require('../support/feeds');
+const { TestNode } = require('../support/n8n-engine');
+const { startPostgres } = require('../support/services');
+const { fullFeed } = require('./inputs');
+const { compare, round } = require('./measure');
+
+const FEATURES = {
+	'file history (the baseline)': {},
+	'workflow history': { history: 'workflow' },
+	'Postgres history': { history: 'postgres' },
+	'keyword and age filters': {
+		options: {
+			includeKeywords: 'harbour, café, ferries, winter',
+			excludeKeywords: 'sponsored',
+			maxAgeHours: 900_000,
+		},
+	},
+	'all five digests': { options: { digest: ['html', 'markdown', 'slack', 'telegram', 'text'] } },
+	'Markdown and text': { options: { extraFormats: ['markdown', 'text'] } },
+	'extra fields': { options: { extraFields: 'itunes:duration, absent' } },
+	'updates and duplicates': { options: { detectUpdates: true, dedupeAcrossFeeds: true } },
+	'OPML list': { listed: true },
+	'acknowledgement, both steps': { options: { markSeen: 'onAcknowledge' } },
+	articles: { fetchArticles: true, options: { maxArticlesPerSource: 100 } },
+};
+
+const SIZES = { small: { feeds: 2, items: 10 }, large: { feeds: 40, items: 50 } };
+
+/** A first read that outputs every item, so each feature does all of its work. */
+async function features(publishers) {
+	const postgres = await startPostgres();
+	const settings = { credentials: { postgres: postgres.credential } };
+	const lines = Object.fromEntries(Object.keys(FEATURES).map((name) => [name, name.padEnd(32)]));
+	let heading = 'CPU ms (x the baseline)'.padEnd(32);
+	try {
+		for (const [size, { feeds, items }] of Object.entries(SIZES)) {
+			const urls = await publishers.start({
+				feeds: Array(feeds).fill(''),
+				page: articlePage('A harbour story'),
+			});
+			await publishers.publish(urls.map((url) => [url, fullFeed(items, items, new URL(url).origin)]));
+			const [list] = await publishers.start({ feeds: [opml(urls)] });
+			for (const [kind, type] of Object.entries({
+				action: 'feedWatch',
+				trigger: 'feedWatchTrigger',
+				tool: 'feedWatchTool',
+			})) {
+				const run =
+					({ listed, options, ...parameters }) =>
+					async () => {
+						const all = {
+							hostDelayMs: 0,
+							firstRun: 'all',
+							allowPrivateHosts: [list, ...urls].join(),
+							...options,
+						};
+						const feedUrls = listed ? list : urls.join('\n');
+						const result = await new TestNode(
+							type,
+							{ feedUrls, onlyNewItems: true, ...parameters, options: all },
+							settings,
+						).run();
+						assert.equal(result.summary.itemsOutput, feeds * items);
+						const input = result.outputs[0].filter(({ json }) => json.ackToken);
+						if (input.length > 0)
+							await new TestNode('feedWatch', { operation: 'acknowledge' }).execute({ input });
+					};
+				const figures = await compare(
+					Object.fromEntries(Object.entries(FEATURES).map(([name, feature]) => [name, run(feature)])),
+					{ rounds: 3, warmUps: 1 },
+				);
+				const [baseline] = Object.values(figures);
+				heading += `${kind}, ${size}`.padStart(16);
+				for (const [name, { cpu }] of Object.entries(figures))
+					lines[name] += `${round(cpu)} (${(cpu / baseline.cpu).toFixed(1)})`.padStart(16);
+			}
+		}
+	} finally {
+		await postgres.stop();
+	}
+	console.log(['', heading, ...Object.values(lines)].join('\n'));
+}
+
+module.exports = { features };
