@@ -9,9 +9,8 @@ import { SetupError } from '../../src/model/failure';
 import { engine } from './engine';
 import { DEFAULT_USER_AGENT } from './fetch-options';
 
-const AUTHORIZATION = 'authorization';
 const HEADER_NAME =
-	/^(?!(?:host|connection|content-length|transfer-encoding|upgrade|keep-alive|expect)$)[\w!#$%&'*+.^`|~-]+$/i;
+	/^(?!(?:host|connection|content-length|transfer-encoding|upgrade|keep-alive|expect|proxy-authorization)$)[\w!#$%&'*+.^`|~-]+$/i;
 
 function refuse(problem: string): never {
 	throw new SetupError(`The feed credential ${problem}`, 'Open the credential and correct it.');
@@ -22,22 +21,12 @@ export function toFeedCredential(data: ICredentialDataDecryptedObject): FeedCred
 	if (!field('hosts')) refuse("lists no 'Hosts', so it would be sent nowhere");
 	const isFor = engine().hostList(field('hosts'), 'Hosts');
 	const type = field('authType') || 'basic';
-	if (type === 'basic') {
-		const password = String(data.password ?? '');
-		const token = engine().basicToken({ user: field('user'), password });
-		return {
-			isFor,
-			place: 'header',
-			name: AUTHORIZATION,
-			value: `Basic ${token}`,
-			secrets: [token, password],
-		};
-	}
+	if (type === 'basic')
+		return engine().basicCredential(isFor, { user: field('user'), password: String(data.password ?? '') });
 	const token = type === 'bearer' ? field('token').replace(/^bearer\s+/i, '') : field('token');
 	if (!token) refuse("has no 'Token'");
-	const name = type === 'bearer' ? AUTHORIZATION : field('name');
-	if (type === 'query')
-		return { isFor, place: 'query', name: name || refuse("has no 'Name'"), value: token, secrets: [token] };
+	const name = type === 'bearer' ? 'authorization' : field('name');
+	if (type === 'query') return engine().queryCredential(isFor, name || refuse("has no 'Name'"), token);
 	if (!HEADER_NAME.test(name)) refuse("has a 'Name' that can't be a header's");
 	if (/[^ -~]/.test(token)) refuse("has a 'Token' with a line break or another character that can't be sent");
 	return {

@@ -10,12 +10,16 @@ export interface Decompressed {
 const MAX_LAYERS = 3;
 const STREAM = { chunkSize: 128 * 1024 };
 
+const GZIP_HEADER_BYTES = 10;
+const PLAIN_TEXT = /^\s*(?:<(?:\?xml|rss|feed|!doctype|html)|\{\s*"\w{4})/i;
+
 const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 /** Gzip goes by its signature: servers both omit its label and put it on plain text. */
 function decoderFor(label: string | undefined, bytes: Buffer): Transform | undefined {
 	if (bytes.length < 2) return undefined;
 	if (isGzip(bytes)) return createGunzip(STREAM);
+	if (!label || PLAIN_TEXT.test(bytes.toString('latin1', 0, 32))) return undefined;
 	if (label === 'br') return createBrotliDecompress(STREAM);
 	if (label !== 'deflate') return undefined;
 	const hasZlibHeader = (bytes[0] & 0x0f) === 8 && bytes.readUInt16BE() % 31 === 0;
@@ -42,6 +46,14 @@ function run(decoder: Transform, input: Buffer, limit: number): Promise<Decompre
 	});
 }
 
+/** Some servers print more after their gzip stream. Browsers ignore that, and zlib fails on it. */
+async function beforeTrailingText(wire: Buffer, limit: number): Promise<Decompressed | undefined> {
+	const hasPlainHeader = isGzip(wire) && wire[3] === 0;
+	if (!hasPlainHeader) return undefined;
+	const result = await run(createInflateRaw(STREAM), wire.subarray(GZIP_HEADER_BYTES), limit);
+	return result.end === 'whole' ? result : undefined;
+}
+
 export async function decompress(
 	wire: Buffer,
 	contentEncoding: string | undefined,
@@ -54,5 +66,5 @@ export async function decompress(
 		if (!decoder) break;
 		result = await run(decoder, result.bytes, limit);
 	}
-	return result;
+	return (result.end === 'broken' && (await beforeTrailingText(wire, limit))) || result;
 }

@@ -38,6 +38,9 @@ const STALLED = new Failure(OUT_OF_TIME.status, OUT_OF_TIME.message, {
 
 export const isSuccess = (httpStatus: number): boolean => httpStatus >= 200 && httpStatus < 300;
 
+export const isHtmlType = (contentType: string | undefined): boolean =>
+	!contentType || /html/i.test(contentType);
+
 function singleValued(headers: Record<string, string | string[] | undefined>): Headers {
 	const single: Headers = {};
 	for (const [name, value] of Object.entries(headers)) {

@@ -8,14 +8,14 @@ import { hexHash } from '../text/hash';
 import { hostList, type HostTest } from '../text/host-list';
 import { httpUrl } from '../text/urls';
 import { AddressPolicy, type EgressFilter } from './address-policy';
-import { authorize, type FeedCredential, withoutToken } from './authorization';
+import { authorize, type FeedCredential, withoutEchoes } from './authorization';
 import { Connections, proxyFor } from './connections';
 import { decompress } from './decompress';
-import type { Headers, WireResponse } from './exchange';
+import { type Headers, isHtmlType, type WireResponse } from './exchange';
 import { Gate } from './gate';
 import { HopSender, isRedirect } from './hop';
 import { HostStops, isOverloadSign, isRefusalOfArticles } from './host-stops';
-import { botChallenge, httpFailure } from './http-failures';
+import { httpFailure } from './http-failures';
 import { tooLarge } from './network-failures';
 import { disallowed, MAX_ROBOTS_BYTES, Robots } from './robots';
 import { productToken } from './robots-rules';
@@ -44,9 +44,6 @@ const ACCEPT = {
 
 /** Bodies being decompressed and parsed, in the whole process. More at once would only take more memory. */
 const workbench = new Gate(2);
-
-export const isHtmlType = (contentType: string | undefined): boolean =>
-	!contentType || /html/i.test(contentType);
 
 const validatorSource = (url: URL): string => hexHash(url.href, 12);
 
@@ -99,8 +96,6 @@ export class Fetcher implements Http {
 				const { bytes, end } = await decompress(joined, headers['content-encoding'], request.maxBytes);
 				if (end === 'over-limit' && request.purpose !== 'robots')
 					throw tooLarge(request.maxBytes, request.purpose);
-				const challenge = httpStatus === 304 ? undefined : botChallenge(url.host, httpStatus, headers, bytes);
-				if (challenge) throw challenge;
 				const broken =
 					end === 'broken' && !wire.overLimit
 						? new Failure(
@@ -130,7 +125,8 @@ export class Fetcher implements Http {
 	}
 
 	private async follow(request: Request): Promise<{ url: URL; movedTo: string | null; wire: WireResponse }> {
-		let url = new URL(request.url);
+		const { credential } = this.setup;
+		let url = withoutEchoes(new URL(request.url), request, credential);
 		let movedTo: string | null = null;
 		let permanent = true;
 		for (let redirects = 0; ; redirects++) {
@@ -159,7 +155,7 @@ export class Fetcher implements Http {
 					details,
 				);
 			}
-			url = withoutToken(new URL(location), this.setup.credential);
+			url = withoutEchoes(new URL(location), request, credential);
 			request.onRedirect?.(url);
 			permanent &&= wire.httpStatus === 301 || wire.httpStatus === 308;
 			if (permanent) movedTo = url.href;
@@ -188,6 +184,7 @@ export class Fetcher implements Http {
 			keepsStart: purpose === 'robots',
 			wantsBody: (headers) => purpose !== 'article' || isHtmlType(headers['content-type']),
 			rank: request.rank,
+			mayHang: request.mayHang ?? false,
 			guarded,
 			gapMs: Math.max(options.hostDelayMs, crawlDelayMs),
 			stops: this.stops[purpose],
@@ -198,11 +195,20 @@ export class Fetcher implements Http {
 	}
 
 	/** Throws if the URL is forbidden, and gives the host's Crawl-delay. */
-	private async obeyRobots(url: URL, guarded: boolean, { purpose, origin, rank }: Request): Promise<number> {
+	private async obeyRobots(url: URL, guarded: boolean, request: Request): Promise<number> {
+		const { purpose, origin, rank, mayHang } = request;
 		if (purpose === 'robots' || !this.setup.options.respectRobotsTxt || this.isRobotsExempt(url)) return 0;
 		const rules = await this.robots.rulesFor(url, guarded, (robotsUrl, onRedirect) =>
 			this.get(
-				{ url: robotsUrl.href, purpose: 'robots', origin, rank, maxBytes: MAX_ROBOTS_BYTES, onRedirect },
+				{
+					url: robotsUrl.href,
+					purpose: 'robots',
+					origin,
+					rank,
+					mayHang,
+					maxBytes: MAX_ROBOTS_BYTES,
+					onRedirect,
+				},
 				async ({ body, cut }) => {
 					if (cut) throw cut;
 					const text = body.toString('utf8', 0, MAX_ROBOTS_BYTES);

@@ -5,14 +5,15 @@ import type { StopSignal } from '../model/stop-signal';
 import { DAY, SECOND } from '../model/time';
 import type { Connections } from './connections';
 import { decompress } from './decompress';
-import { exchange, isSuccess, type WireRequest, type WireResponse } from './exchange';
+import { exchange, isHtmlType, isSuccess, type WireRequest, type WireResponse } from './exchange';
 import { Gate } from './gate';
 import { noteResponse, waitForGap, withHostTurn } from './host-pacing';
 import type { HostStops } from './host-stops';
-import { botChallenge, httpFailure, retryTime } from './http-failures';
+import { botChallenge, httpFailure, retryTime, SNIFFED_BYTES } from './http-failures';
 
 export interface Hop extends WireRequest {
 	rank: number;
+	mayHang: boolean;
 	guarded: boolean;
 	gapMs: number;
 	/** None for robots.txt, whose failure is reported for every URL of its host anyway. */
@@ -23,12 +24,24 @@ const FIRST_BACK_OFF_MS = SECOND / 2;
 /** A longer Retry-After is left to a later run. */
 const MAX_PAUSE_MS = 30 * SECOND;
 const RETRY_RANK = 1_000_000;
-const ERROR_PAGE_BYTES = 64 * 1024;
+/** Feeds that timed out before leave the rest of the places to those that answer. */
+const HANGERS_SHARE = 0.75;
 
 /** Servers that asked for a pause, shared by every run in the process. */
 const pauses = new LRUCache<string, Failure>({ max: 10_000, ttl: DAY });
 
 export const isRedirect = (httpStatus: number): boolean => [301, 302, 303, 307, 308].includes(httpStatus);
+
+/** Enough of a body to recognise a bot check. One that is labelled as a feed isn't worth unpacking twice. */
+async function startOfPage({ httpStatus, headers, chunks }: WireResponse): Promise<Buffer> {
+	const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+	const start =
+		chunks.length === 1
+			? chunks[0].subarray(0, SNIFFED_BYTES)
+			: Buffer.concat(chunks, Math.min(size, SNIFFED_BYTES));
+	if (isSuccess(httpStatus) && !isHtmlType(headers['content-type'])) return start;
+	return (await decompress(start, headers['content-encoding'], SNIFFED_BYTES)).bytes;
+}
 
 function retriesFor({ status, details }: Failure, hop: Hop): number {
 	if (status === 'timeout') return 1;
@@ -40,6 +53,7 @@ function retriesFor({ status, details }: Failure, hop: Hop): number {
 /** Gets one URL within its host's turn: the gap, a place among those in flight, and retries. */
 export class HopSender {
 	private readonly places: Gate;
+	private readonly placesForHangers: Gate;
 
 	constructor(
 		maxConcurrency: number,
@@ -49,6 +63,7 @@ export class HopSender {
 		private readonly endsAt: number,
 	) {
 		this.places = new Gate(maxConcurrency);
+		this.placesForHangers = new Gate(Math.max(1, Math.floor(maxConcurrency * HANGERS_SHARE)));
 	}
 
 	/** Gives a 2xx, a 304 or a redirect, or throws a `Failure`. */
@@ -112,21 +127,24 @@ export class HopSender {
 		const { host, hostname } = hop.url;
 		await waitForGap(hostname, hop.gapMs, this.signal);
 		// Every feed gets its first try before any gets a second.
-		const response = await this.places.run(hop.rank + attempt * RETRY_RANK, this.signal, () => {
-			this.signal.throwIfStopped();
-			const connection = this.connections.take(hop.url, hop.guarded);
-			return exchange(connection, hop, this.signal).finally(() => noteResponse(hostname, hop.gapMs));
-		});
-		const { httpStatus, headers, chunks } = response;
-		if (isSuccess(httpStatus)) return response;
+		const rank = hop.rank + attempt * RETRY_RANK;
+		const request = (): Promise<WireResponse> =>
+			this.places.run(rank, this.signal, () => {
+				this.signal.throwIfStopped();
+				const connection = this.connections.take(hop.url, hop.guarded);
+				return exchange(connection, hop, this.signal).finally(() => noteResponse(hostname, hop.gapMs));
+			});
+		const response = await (hop.mayHang ? this.placesForHangers.run(rank, this.signal, request) : request());
+		const { httpStatus, headers } = response;
 		if (httpStatus === 304 || (isRedirect(httpStatus) && headers.location))
 			return { ...response, cut: undefined };
+		const challenge = botChallenge(host, httpStatus, headers, await startOfPage(response));
+		if (isSuccess(httpStatus) && !challenge) return response;
 		response.lease.release();
-		const page = await decompress(Buffer.concat(chunks), headers['content-encoding'], ERROR_PAGE_BYTES);
 		const retryAt =
 			httpStatus === 429 || httpStatus === 503 ? retryTime(headers, this.clock.now()) : undefined;
 		const failure = httpFailure(host, httpStatus, retryAt);
 		if (retryAt) pauses.set(host, failure);
-		throw botChallenge(host, httpStatus, headers, page.bytes) ?? failure;
+		throw challenge ?? failure;
 	}
 }

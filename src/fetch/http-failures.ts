@@ -9,13 +9,12 @@ const CHALLENGE_SCRIPT = /_cf_chl_opt|\.well-known\/sgcaptcha|anubis_challenge/;
 /** Ordinary pages hold these too, so they count only with an error status. */
 const CHALLENGE_HINT =
 	/captcha|_Incapsula_Resource|challenge-platform|cf-chl|cf-browser-verification|verify (?:that )?you are (?:a )?human/i;
-const SNIFFED_BYTES = 32 * 1024;
+export const SNIFFED_BYTES = 32 * 1024;
 
 const ADVICE: Record<number, string> = {
 	401: "It needs a login. Set 'Authentication' to a feed credential that lists this host, or check the one in use.",
 	403: "It refuses access. It may need a login, or it blocks feed readers: ask its owner, or check 'User Agent'.",
 	404: "Nothing is at this address. Check the URL, or give the site's home page to find its feed.",
-	407: 'The proxy wants a login. Check the user and password in HTTP_PROXY or HTTPS_PROXY.',
 	410: 'It is gone for good. Remove the URL, or look for a new one on the site.',
 	451: 'It is blocked for legal reasons where this server stands.',
 };

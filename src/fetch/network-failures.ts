@@ -42,6 +42,12 @@ const CAUSES: [RegExp, (host: string) => string, boolean][] = [
 		false,
 	],
 	[
+		/^HPE_|^HTTPParserError/,
+		(host) =>
+			`${host} did not answer as a web server does. Check the URL's port, and its http:// or https://.`,
+		true,
+	],
+	[
 		/^ECONNRESET|^EPIPE|^UND_ERR_(?:SOCKET|RES_CONTENT)/,
 		(host) => `${host} closed the connection before it had answered in full. This usually passes.`,
 		true,
@@ -56,10 +62,33 @@ export function timeoutFailure(host: string, seconds: number): Failure {
 	);
 }
 
+/** undici gives the proxy's status only in its message. */
+const PROXY_REFUSAL = /^Proxy [\w ]+\((\d{3})\)/;
+
+function proxyRefusal(host: string, proxyStatus: number): Failure {
+	const transient = proxyStatus >= 500;
+	const otherwise = transient
+		? 'The site may be down, or its name mistyped.'
+		: "Ask the proxy's administrator to allow this site.";
+	const advice =
+		proxyStatus === 407
+			? 'It wants a login: check the user and password in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY.'
+			: otherwise;
+	return new Failure(
+		'network-error',
+		`${host} was not reached, because the proxy answered HTTP ${proxyStatus}. ${advice}`,
+		{ transient },
+	);
+}
+
 export function networkFailure(error: unknown, host: string): Failure {
 	if (error instanceof Failure) return error;
-	const { code = '', cause } = error as NodeJS.ErrnoException;
-	if (code === 'UND_ERR_PRX_TLS' && cause) return networkFailure(cause, host);
+	const { cause, name } = error as Error;
+	// A DOMException's code is a number.
+	const code = String((error as NodeJS.ErrnoException).code ?? name);
+	if (code.startsWith('UND_ERR_PRX') && cause) return networkFailure(cause, host);
+	const proxyStatus = PROXY_REFUSAL.exec(messageOf(error))?.[1];
+	if (proxyStatus) return proxyRefusal(host, Number(proxyStatus));
 	const known = CAUSES.find(([pattern]) => pattern.test(code));
 	const message = known?.[1](host) ?? `The request to ${host} failed (${messageOf(error)}). This may pass.`;
 	return new Failure('network-error', message, { transient: known?.[2] ?? true });

@@ -41,10 +41,9 @@ function afterFailure(url: URL, failure: Failure, redirected: boolean): { rules:
 		);
 	}
 	if (httpStatus >= 500) throw failure;
-	if (httpStatus > 0)
-		return { rules: NO_RULES, ttl: httpStatus === 429 || failure.status === 'bot-challenge' ? HOUR : DAY };
-	if (failure.status === 'too-many-redirects' || (redirected && failure.status === 'blocked-address')) {
-		return { rules: NO_RULES, ttl: HOUR };
+	if (httpStatus > 0 || (redirected && failure.status === 'blocked-address')) {
+		const isLasting = failure.status === 'http-error' && !failure.details.transient;
+		return { rules: NO_RULES, ttl: isLasting ? DAY : HOUR };
 	}
 	throw failure;
 }

@@ -1,7 +1,7 @@
 import type * as Extractor from '../article/extract-article';
 import { articleLinks, type ArticleOutcome } from '../decide/queue';
-import { isHtmlType } from '../fetch/fetcher';
-import { asFailure } from '../model/failure';
+import { isHtmlType } from '../fetch/exchange';
+import { asFailure, type Failure } from '../model/failure';
 import { pauseIfBusy } from '../model/pause';
 import type { HttpResponse } from '../model/ports';
 import type { HeldItem } from '../model/record';
@@ -9,6 +9,7 @@ import type { ItemRow } from '../model/rows';
 import type { ArticleStatus } from '../model/status';
 import { foundArticle, missingArticle } from '../output/article-field';
 import { decodeText } from '../parse/decode';
+import { countOf } from '../text/plain-text';
 import { comparable } from '../text/urls';
 import { accessOf, type FeedTask } from './feed-task';
 import type { Run } from './run-setup';
@@ -26,6 +27,14 @@ function without(
 	mayComeLater = false,
 ): ArticleOutcome {
 	return { article: missingArticle(status, message, url, run.options), mayComeLater };
+}
+
+/** Some advice fits a feed's URL, which the user can change, and not a publisher's link. */
+function reasonFor({ status, message, details: { httpStatus } }: Failure): string {
+	if (status === 'out-of-time') return "The run's time ran out before this page was read.";
+	if (status === 'http-error' && (httpStatus === 404 || httpStatus === 410))
+		return `The page is not there (HTTP ${httpStatus}). Its publisher removed it, or the feed's link is wrong.`;
+	return message;
 }
 
 async function extract({ body, contentType, cut, url }: HttpResponse, run: Run): Promise<ArticleOutcome> {
@@ -72,10 +81,8 @@ export class Articles {
 					),
 				)
 				.catch((error: unknown) => {
-					const { status, message, details } = asFailure(error);
-					const reason =
-						status === 'out-of-time' ? "The run's time ran out before this page was read." : message;
-					return without(status, reason, link, run, details.transient);
+					const failure = asFailure(error);
+					return without(failure.status, reasonFor(failure), link, run, failure.details.transient);
 				});
 		this.pages.set(key, page);
 		return page;
@@ -86,4 +93,13 @@ export function articleFor(task: FeedTask, { link }: ItemRow, run: Run): Article
 	if (!link) return without('no-link', 'The item has no link.', null, run);
 	const overCap = `Only the newest ${run.options.maxArticlesPerSource} articles of a feed are fetched in one run. Raise 'Max Articles per Source' for more.`;
 	return task.articles?.get(link) ?? without('not-attempted', overCap, link, run, true);
+}
+
+/** A held item has no row yet, so its feed's row says why its article is late. */
+export function describeArticleWait({ articles }: FeedTask, held: HeldItem[]): string | undefined {
+	const waiting = held.filter(({ articleRuns, delivery }) => articleRuns > 0 && !delivery);
+	if (!articles || waiting.length === 0) return undefined;
+	const failed = [...articles.values()].find(({ mayComeLater }) => mayComeLater);
+	const cause = failed?.article.message ?? "Raise 'Max Articles per Source' to fetch more in one run.";
+	return `A later run will fetch the article of ${countOf(waiting.length, 'held item')}. ${cause}`;
 }

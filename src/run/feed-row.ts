@@ -5,6 +5,7 @@ import type { FeedRow } from '../model/rows';
 import { DAY, isoTime } from '../model/time';
 import { describeSkipped } from '../output/summary';
 import { countOf } from '../text/plain-text';
+import { describeArticleWait } from './articles';
 import type { FeedTask } from './feed-task';
 import type { Run } from './run-setup';
 import { redactorFor } from './secrets';
@@ -34,12 +35,13 @@ function healthOf(
 	};
 }
 
-function remarks(task: FeedTask, { skipped }: Settlement): string[] {
+function remarks(task: FeedTask, { skipped, record }: Settlement): string[] {
 	const { success, failure, reached } = task;
 	const said = [
 		failure?.message,
 		...(success?.errors.slice(0, 1) ?? []),
 		...describeSkipped(skipped).map((fact) => `${fact}.`),
+		describeArticleWait(task, record.held),
 	];
 	if (success?.intake.turnedAway) {
 		const waiting = countOf(success.intake.turnedAway, 'new item');

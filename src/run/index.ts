@@ -1,7 +1,7 @@
 // All that the nodes use of the engine. They load it on their first run, not with n8n.
 import type * as Postgres from '../history/postgres-store';
 
-export { basicToken } from '../fetch/authorization';
+export { basicCredential, queryCredential } from '../fetch/authorization';
 export { readAckToken } from '../history/ack-token';
 export { FileStore } from '../history/file-store';
 export { nodeKey, STORE_NAME, storeId } from '../history/keys';

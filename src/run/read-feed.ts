@@ -3,6 +3,7 @@ import { afterUnchangedRead, validatorsToSend } from '../decide/validators';
 import { Failure } from '../model/failure';
 import type { HttpResponse } from '../model/ports';
 import type { FeedMemory } from '../model/record';
+import type { Redact } from '../output/redact';
 import type { PageFacts } from '../parse/page';
 import { parseDocument } from '../parse/parse-document';
 import { hexHash } from '../text/hash';
@@ -10,6 +11,7 @@ import type { ListEntry } from '../text/url-list';
 import { accessOf, type FeedTask, type Success } from './feed-task';
 import { readItems } from './read-items';
 import type { Run } from './run-setup';
+import { redactorFor } from './secrets';
 
 export type Found = { success: Success } | { entries: ListEntry[] };
 
@@ -26,6 +28,14 @@ function unchanged(memory: FeedMemory, response: HttpResponse, conditional: bool
 			afterUnchangedRead(memory, notModified ? memory.validators : response.validators, conditional, now),
 		),
 	};
+}
+
+/** Validators are saved, so one that holds a secret can't be kept. */
+function withoutEchoedValidators(response: HttpResponse, redact: Redact): HttpResponse {
+	const { etag, lastModified } = response.validators ?? {};
+	return redact(etag) === etag && redact(lastModified) === lastModified
+		? response
+		: { ...response, validators: null };
 }
 
 function feedOfPage(page: PageFacts, redirected: boolean, mayFollow: boolean, run: Run): string {
@@ -55,13 +65,15 @@ export async function readFeed(task: FeedTask, run: Run, discoveredUrl?: string)
 		url,
 		...accessOf(task, run.trustsUrls),
 		rank: task.rank,
+		mayHang: task.record.health.lastFailure?.status === 'timeout',
 		maxBytes: options.maxResponseMb * MEGABYTE,
 		validators,
 	};
 
 	const found = await run.http.get(
 		{ ...request, purpose: 'feed' },
-		async (response): Promise<Found | string> => {
+		async (received): Promise<Found | string> => {
+			const response = withoutEchoedValidators(received, redactorFor(task, run));
 			const { body, cut, httpStatus } = response;
 			task.reached = {
 				resolvedUrl: response.url,

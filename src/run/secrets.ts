@@ -1,12 +1,10 @@
-import { basicToken } from '../fetch/authorization';
+import { loginSecrets } from '../fetch/authorization';
 import { type Redact, redactor } from '../output/redact';
 import { type FeedTask, lineage } from './feed-task';
 import type { RunSetup } from './run-setup';
 
 /** Redacts the secrets that this task's requests may have carried. */
 export function redactorFor(task: FeedTask, { credential }: RunSetup): Redact {
-	const logins = lineage(task).flatMap(({ entry: { userInfo } }) =>
-		userInfo ? [userInfo.password, basicToken(userInfo)] : [],
-	);
+	const logins = lineage(task).flatMap(({ entry }) => (entry.userInfo ? loginSecrets(entry.userInfo) : []));
 	return redactor([...(credential?.secrets ?? []), ...logins]);
 }
