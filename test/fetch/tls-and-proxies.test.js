@@ -1,10 +1,12 @@
+const { once } = require('node:events');
 const { writeFileSync } = require('node:fs');
+const { createServer } = require('node:net');
 const { join } = require('node:path');
 const { makeAuthority } = require('../support/certificates');
 const { runInChild } = require('../support/child-run');
-const { redirect, startServer } = require('../support/feed-server');
+const { freshHost, redirect, startServer } = require('../support/feed-server');
 const { posts, rss } = require('../support/feeds');
-const { deadUrl, resolveNames, startProxy, startTlsServer, statuses } = require('../support/network');
+const { deadUrl, resolveNames, startProxy, startTlsServer, statuses, until } = require('../support/network');
 const { reader, setEnv } = require('../support/nodes');
 
 const ROUTES = { '/feed': rss(posts(1, 2)) };
@@ -133,4 +135,22 @@ describe('proxies', () => {
 		expect(statuses(await reader(moving.url()).run())).toEqual(['blocked-address']);
 		expect(proxy.paths()).toEqual([moving.url('/robots.txt'), moving.url()]);
 	});
+});
+
+test.each([
+	['a TLS handshake', () => ({ no_proxy: '*' })],
+	["a proxy's tunnel", (address) => ({ https_proxy: `http://${address}`, no_proxy: '', NO_PROXY: '' })],
+])('cancelling closes a socket that still waits for %s', async (_, variablesFor) => {
+	const sockets = [];
+	const silent = createServer((socket) => sockets.push(socket.on('error', () => {}).resume())).unref();
+	await once(silent.listen(0, freshHost()), 'listening');
+	const { address, port } = silent.address();
+	setEnv(variablesFor(`${address}:${port}`));
+	const execution = reader(`https://${address}:${port}/feed`).start();
+	await until(() => sockets[0]?.bytesRead > 0);
+	execution.cancel();
+	await execution;
+	await until(() => sockets[0].destroyed);
+	expect(sockets).toHaveLength(1);
+	silent.close();
 });

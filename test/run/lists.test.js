@@ -111,6 +111,13 @@ describe('an OPML list', () => {
 		expect(statuses(result)).toEqual(['not-a-feed', 'invalid-url', 'ok']);
 	});
 
+	test('of over 100,000 entries is refused', async () => {
+		const server = await siteOf({ '/list': Array(100_001).fill('/a') });
+		expect((await reader(server.url('/list')).run()).feeds).toMatchObject([
+			{ status: 'too-large', message: expect.stringMatching(/Split it/) },
+		]);
+	});
+
 	test('is read up to 10,000 URLs', async () => {
 		const paths = Array.from({ length: 10_050 }, (_, index) => `/feed/${index}`);
 		const server = await siteOf({ '/list': paths });
