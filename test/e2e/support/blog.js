@@ -46,6 +46,7 @@ class Blog {
 		return this.server.url(path);
 	}
 
+	/** Once this resolves, the polls that began before it was called have had their answers. */
 	async waitForFetches(count) {
 		const fetches = () => this.server.paths().filter((path) => path === '/feed').length;
 		const wanted = fetches() + count;

@@ -69,7 +69,9 @@ function cachedN8n(version = N8N_VERSION) {
 	installNode();
 	const folder = path.join(CACHE, `n8n-${version}`);
 	const overrides = version === N8N_1_VERSION ? N8N_1_OVERRIDES : undefined;
-	installOnce(folder, { dependencies: { n8n: version }, overrides }, (run) => {
+	// Peer dependencies are left out, as n8n's conflict. The Extract from File node can't load without this one.
+	const dependencies = { n8n: version, 'date-fns': '2.30.0' };
+	installOnce(folder, { dependencies, overrides }, (run) => {
 		run('npm', [...NPM_INSTALL, '--ignore-scripts', '--legacy-peer-deps']);
 		buildSqlite(run, folder);
 	});

@@ -8,7 +8,7 @@ const OWNER = {
 	lastName: 'Owner',
 	password: 'Test-password-1',
 };
-const ENDED = ['success', 'error', 'crashed', 'canceled'];
+const hasEnded = ({ status }) => ['success', 'error', 'crashed', 'canceled'].includes(status);
 
 class Execution {
 	constructor({ id, mode, status, startedAt, stoppedAt, data }) {
@@ -103,15 +103,23 @@ class N8nClient {
 		return created;
 	}
 
+	/** Also waits for running executions, which would reach into the next test. */
 	async unpublish(id) {
 		await this.request('POST', `/rest/workflows/${id}/deactivate`, {});
+		await waitFor('the workflow to stop', async () => {
+			const { status } = await this.request('GET', `/rest/workflows/${id}/publication-status`);
+			return status === 'not_published' && (await this.#listExecutions(id)).every(hasEnded);
+		});
+	}
+
+	async #listExecutions(workflowId) {
+		const filter = encodeURIComponent(JSON.stringify({ workflowId }));
+		return (await this.request('GET', `/rest/executions?filter=${filter}&limit=100`)).results;
 	}
 
 	/** A workflow's ended executions, oldest first. */
 	async executions(workflowId) {
-		const filter = encodeURIComponent(JSON.stringify({ workflowId }));
-		const { results } = await this.request('GET', `/rest/executions?filter=${filter}&limit=100`);
-		const ids = results.filter(({ status }) => ENDED.includes(status)).map(({ id }) => id);
+		const ids = (await this.#listExecutions(workflowId)).filter(hasEnded).map(({ id }) => id);
 		const ended = await Promise.all(ids.sort((a, b) => a - b).map((id) => this.#ended(id)));
 		return ended.filter(Boolean);
 	}
@@ -131,7 +139,7 @@ class N8nClient {
 	async #ended(id) {
 		if (!this.#executions.has(id)) {
 			const execution = await this.request('GET', `/rest/executions/${id}`);
-			if (ENDED.includes(execution.status)) this.#executions.set(id, new Execution(execution));
+			if (hasEnded(execution)) this.#executions.set(id, new Execution(execution));
 		}
 		return this.#executions.get(id);
 	}
@@ -144,9 +152,15 @@ class N8nClient {
 		return this.waitForExecution(id, (execution) => execution.rows('Webhook')[0]?.body.runId === runId);
 	}
 
-	/** What the editor's "Execute workflow" button does. */
-	async runInEditor({ id }, triggerName) {
-		const body = { triggerToStartFrom: { name: triggerName } };
+	/** What the editor's "Execute workflow" button does. A webhook counts as already called. */
+	async runInEditor({ id, nodes: [{ name }] }) {
+		const call = {
+			startTime: Date.now(),
+			executionTime: 0,
+			source: [],
+			data: { main: [[{ json: { body: {} } }]] },
+		};
+		const body = { triggerToStartFrom: { name, data: name === 'Webhook' ? call : undefined } };
 		const { executionId } = await this.request('POST', `/rest/workflows/${id}/run`, body);
 		return waitFor('the editor run to end', () => this.#ended(executionId));
 	}
