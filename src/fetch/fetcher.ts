@@ -184,7 +184,6 @@ export class Fetcher implements Http {
 			keepsStart: purpose === 'robots',
 			wantsBody: (headers) => purpose !== 'article' || isHtmlType(headers['content-type']),
 			rank: request.rank,
-			mayHang: request.mayHang ?? false,
 			guarded,
 			gapMs: Math.max(options.hostDelayMs, crawlDelayMs),
 			stops: this.stops[purpose],
@@ -195,20 +194,11 @@ export class Fetcher implements Http {
 	}
 
 	/** Throws if the URL is forbidden, and gives the host's Crawl-delay. */
-	private async obeyRobots(url: URL, guarded: boolean, request: Request): Promise<number> {
-		const { purpose, origin, rank, mayHang } = request;
+	private async obeyRobots(url: URL, guarded: boolean, { purpose, origin, rank }: Request): Promise<number> {
 		if (purpose === 'robots' || !this.setup.options.respectRobotsTxt || this.isRobotsExempt(url)) return 0;
 		const rules = await this.robots.rulesFor(url, guarded, (robotsUrl, onRedirect) =>
 			this.get(
-				{
-					url: robotsUrl.href,
-					purpose: 'robots',
-					origin,
-					rank,
-					mayHang,
-					maxBytes: MAX_ROBOTS_BYTES,
-					onRedirect,
-				},
+				{ url: robotsUrl.href, purpose: 'robots', origin, rank, maxBytes: MAX_ROBOTS_BYTES, onRedirect },
 				async ({ body, cut }) => {
 					if (cut) throw cut;
 					const text = body.toString('utf8', 0, MAX_ROBOTS_BYTES);

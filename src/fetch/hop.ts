@@ -6,14 +6,13 @@ import { DAY, SECOND } from '../model/time';
 import type { Connections } from './connections';
 import { decompress } from './decompress';
 import { exchange, isHtmlType, isSuccess, type WireRequest, type WireResponse } from './exchange';
-import { Gate } from './gate';
 import { noteResponse, waitForGap, withHostTurn } from './host-pacing';
 import type { HostStops } from './host-stops';
 import { botChallenge, httpFailure, retryTime, SNIFFED_BYTES } from './http-failures';
+import { Places } from './places';
 
 export interface Hop extends WireRequest {
 	rank: number;
-	mayHang: boolean;
 	guarded: boolean;
 	gapMs: number;
 	/** None for robots.txt, whose failure is reported for every URL of its host anyway. */
@@ -24,8 +23,6 @@ const FIRST_BACK_OFF_MS = SECOND / 2;
 /** A longer Retry-After is left to a later run. */
 const MAX_PAUSE_MS = 30 * SECOND;
 const RETRY_RANK = 1_000_000;
-/** Feeds that timed out before leave the rest of the places to those that answer. */
-const HANGERS_SHARE = 0.75;
 
 /** Servers that asked for a pause, shared by every run in the process. */
 const pauses = new LRUCache<string, Failure>({ max: 10_000, ttl: DAY });
@@ -52,8 +49,7 @@ function retriesFor({ status, details }: Failure, hop: Hop): number {
 
 /** Gets one URL within its host's turn: the gap, a place among those in flight, and retries. */
 export class HopSender {
-	private readonly places: Gate;
-	private readonly placesForHangers: Gate;
+	private readonly places: Places;
 
 	constructor(
 		maxConcurrency: number,
@@ -62,8 +58,7 @@ export class HopSender {
 		private readonly clock: Clock,
 		private readonly endsAt: number,
 	) {
-		this.places = new Gate(maxConcurrency);
-		this.placesForHangers = new Gate(Math.max(1, Math.floor(maxConcurrency * HANGERS_SHARE)));
+		this.places = new Places(maxConcurrency, signal);
 	}
 
 	/** Gives a 2xx, a 304 or a redirect, or throws a `Failure`. */
@@ -127,14 +122,11 @@ export class HopSender {
 		const { host, hostname } = hop.url;
 		await waitForGap(hostname, hop.gapMs, this.signal);
 		// Every feed gets its first try before any gets a second.
-		const rank = hop.rank + attempt * RETRY_RANK;
-		const request = (): Promise<WireResponse> =>
-			this.places.run(rank, this.signal, () => {
-				this.signal.throwIfStopped();
-				const connection = this.connections.take(hop.url, hop.guarded);
-				return exchange(connection, hop, this.signal).finally(() => noteResponse(hostname, hop.gapMs));
-			});
-		const response = await (hop.mayHang ? this.placesForHangers.run(rank, this.signal, request) : request());
+		const response = await this.places.run(hop.url, hop.rank + attempt * RETRY_RANK, () => {
+			this.signal.throwIfStopped();
+			const connection = this.connections.take(hop.url, hop.guarded);
+			return exchange(connection, hop, this.signal).finally(() => noteResponse(hostname, hop.gapMs));
+		});
 		const { httpStatus, headers } = response;
 		if (httpStatus === 304 || (isRedirect(httpStatus) && headers.location))
 			return { ...response, cut: undefined };

@@ -21,8 +21,6 @@ export interface HttpRequest {
 	login?: UserInfo & { to: URL };
 	/** Lower ranks go first. */
 	rank: number;
-	/** It timed out in the last run. */
-	mayHang?: boolean;
 	maxBytes: number;
 	validators?: Validators | null;
 }

@@ -65,7 +65,6 @@ export async function readFeed(task: FeedTask, run: Run, discoveredUrl?: string)
 		url,
 		...accessOf(task, run.trustsUrls),
 		rank: task.rank,
-		mayHang: task.record.health.lastFailure?.status === 'timeout',
 		maxBytes: options.maxResponseMb * MEGABYTE,
 		validators,
 	};

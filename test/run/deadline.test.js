@@ -1,7 +1,7 @@
 const { startFaultyWeb } = require('../support/faulty-web');
 const { hang, startServer } = require('../support/feed-server');
 const { posts, rss } = require('../support/feeds');
-const { statuses } = require('../support/network');
+const { statuses, until } = require('../support/network');
 const { reader, watcher } = require('../support/nodes');
 
 const FEED = rss(posts(1, 2));
@@ -30,6 +30,19 @@ test.each([
 	expect(Math.min(...overrunsMs)).toBeLessThan(1000);
 	// A busy machine can hold up any one run, above all the first, which loads the engine.
 	expect(Math.max(...overrunsMs)).toBeLessThan(5000);
+});
+
+test('feeds that hung in the last run leave places to the others', async () => {
+	const servers = await Promise.all([hang, hang, FEED].map((route) => startServer({ '/feed': route })));
+	const urls = servers.map((server) => server.url());
+	const options = { runTimeoutSecs: 5, maxConcurrency: 2, respectRobotsTxt: false };
+	expect(statuses(await reader(urls, { options }).run())).toEqual(Array(3).fill('out-of-time'));
+	// Another node, so that the order of work is the same again.
+	const execution = reader(urls, { options: { ...options, runTimeoutSecs: 60 } }).start();
+	await until(() => servers[2].requests.length > 0 && servers[0].requests.length > 1);
+	execution.cancel();
+	await execution;
+	expect(servers.map(({ requests }) => requests.length)).toEqual([2, 1, 1]);
 });
 
 test('at the deadline a failed attempt is reported, and a feed that had no turn goes first next time', async () => {
