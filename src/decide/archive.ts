@@ -6,9 +6,7 @@ const MAX_BACKDATED_AT_ONCE = 10;
 
 /** The second before which an item is older than nine-tenths of these. 0 when none is dated. */
 export function archiveThreshold(sightings: Sighting[], nowSecs: number): number {
-	const dates = Float64Array.from(sightings, ({ print }) => print.date)
-		.filter(Boolean)
-		.sort();
+	const dates = new Uint32Array(sightings.map(({ print }) => print.date).filter(Boolean)).sort();
 	// A calendar's items lie in the future, and nothing before them is an archive for that.
 	return Math.min(dates[dates.length - Math.ceil(dates.length * 0.9)] ?? 0, nowSecs);
 }

@@ -30,19 +30,32 @@ export function rawHash(raw: Buffer): number {
 	return numberHash(raw, WIDTHS.raw);
 }
 
-/** `lasting` is false when the print only has to tell items of one document apart, which needs less. */
-export function fingerprint(item: FeedItem, raw: number, matchBy: MatchBy, lasting: boolean): Fingerprint {
-	const hash = (value: string | null, bytes: number): number => (value ? numberHash(value, bytes) : 0);
-	const { itemId } = itemIdOf(item);
-	const seconds = Math.floor(Date.parse(item.publishedAt ?? '') / SECOND);
-	const needsText = lasting || !(item.title && item.publishedAt && item.link);
-	return {
-		id: hash(matchBy === 'id' ? itemId : comparable(itemId), WIDTHS.id),
-		raw,
-		link: hash(item.link && comparable(item.link), WIDTHS.link),
-		title: hash(item.title, WIDTHS.title),
-		text: needsText ? hash(textOf(item), WIDTHS.text) : 0,
-		date: Number.isNaN(seconds) ? 0 : Math.min(Math.max(seconds, 1), LAST_SECOND),
+/**
+ * Makes the fingerprints of one document. Unless they are `lasting`, they only have to tell its items
+ * apart, so numbering values takes the place of hashing them, and the text is read only if needed.
+ */
+export function fingerprinter(
+	matchBy: MatchBy,
+	lasting: boolean,
+): (item: FeedItem, raw: number) => Fingerprint {
+	const numbers = new Map<string, number>();
+	const hash = (value: string | null, bytes: number): number => {
+		if (!value) return 0;
+		if (lasting) return numberHash(value, bytes);
+		return numbers.get(value) ?? numbers.set(value, numbers.size + 1).size;
+	};
+	return (item, raw) => {
+		const { itemId } = itemIdOf(item);
+		const seconds = item.publishedAt ? Math.floor(Date.parse(item.publishedAt) / SECOND) : undefined;
+		const needsText = lasting || !(item.title && item.publishedAt && item.link);
+		return {
+			id: hash(matchBy === 'id' ? itemId : comparable(itemId), WIDTHS.id),
+			raw,
+			link: hash(item.link && comparable(item.link), WIDTHS.link),
+			title: hash(item.title, WIDTHS.title),
+			text: needsText ? hash(textOf(item), WIDTHS.text) : 0,
+			date: seconds === undefined ? 0 : Math.min(Math.max(seconds, 1), LAST_SECOND),
+		};
 	};
 }
 

@@ -9,6 +9,13 @@ export interface Match {
 	before: SeenItem | undefined;
 }
 
+export interface SeenIndex {
+	/** Latest first. */
+	seen: SeenItem[];
+	/** Those of the previous read. */
+	byRaw: Map<number, SeenItem>;
+}
+
 /** What two prints must have in common to be one item, or nothing where the rule doesn't apply. */
 type Rule = (print: Fingerprint) => string | false | 0;
 
@@ -87,8 +94,7 @@ class Pairing {
 }
 
 function withoutRepeats(sightings: Sighting[], matchBy: MatchBy): Sighting[] {
-	const byId = groupBy(sightings, (sighting) => sighting.print.id);
-	if (byId.size === sightings.length) return sightings;
+	if (new Set(sightings.map(({ print }) => print.id)).size === sightings.length) return sightings;
 	const keys = new Set<string | number>();
 	return sightings.filter(({ print }) => {
 		const key = matchBy === 'id' ? print.id : versionKey(print);
@@ -131,15 +137,14 @@ function pairSmartly(pairing: Pairing, prints: Fingerprint[], seen: SeenItem[]):
 	for (const rule of RENAMED) pairing.pairBy(rule, previous, (print) => !versions.has(print.id));
 }
 
-/** Says which items of a read were seen before. `seen` is latest first. An item listed twice counts once. */
-export function identify(sightings: Sighting[], seen: SeenItem[], matchBy: MatchBy): Match[] {
+/** Says which items of a read were seen before. An item listed twice counts once. */
+export function identify(sightings: Sighting[], { seen, byRaw }: SeenIndex, matchBy: MatchBy): Match[] {
 	const matches = withoutRepeats(sightings, matchBy).map((sighting): Match => ({
 		sighting,
 		before: undefined,
 	}));
 	if (seen.length === 0) return matches;
 	const pairing = new Pairing(matches);
-	const byRaw = indexByRaw(seen);
 	pairing.pairEach((print) => byRaw.get(print.raw));
 	if (matchBy === 'id')
 		pairing.pairBy(
@@ -155,8 +160,8 @@ export function identify(sightings: Sighting[], seen: SeenItem[], matchBy: Match
 	return matches;
 }
 
-export function indexByRaw(seen: SeenItem[]): Map<number, SeenItem> {
+export function indexSeen(seen: SeenItem[]): SeenIndex {
 	const byRaw = new Map<number, SeenItem>();
 	for (const item of seen) if (item.current) byRaw.set(item.raw, item);
-	return byRaw;
+	return { seen, byRaw };
 }

@@ -1,14 +1,10 @@
 import type { DecideOptions } from '../model/options';
-import type { Reading, Sighting } from '../model/reading';
-import type { FeedMemory, SeenItem } from '../model/record';
-import { packSeen } from '../model/seen-list';
+import type { Sighting } from '../model/reading';
+import type { FeedMemory } from '../model/record';
 import type { Skipped, SkipReason } from '../model/skipped';
-import { SECOND } from '../model/time';
 import { newestFirst } from './age-order';
-import { archiveThreshold, findArchive } from './archive';
-import { identify, type Match } from './identity';
-import { retain } from './retention';
-import { afterUnchangedRead } from './validators';
+import { findArchive } from './archive';
+import type { Match } from './identity';
 
 export const MAX_HELD = 10_000;
 const MAX_UPDATES_IN_A_ROW = 24;
@@ -19,24 +15,21 @@ export interface Arrival extends Match {
 
 /** What a read brings. */
 export interface Intake {
-	memory: FeedMemory | null;
 	/** The items to be output or held, oldest first. */
 	arrivals: Arrival[];
 	itemsNew: number;
 	skipped: Skipped;
 	/** New items left for a later read because too many are held. */
 	turnedAway: number;
+	/** New items and updates that must turn up again in a later read. */
+	unmarked: ReadonlySet<Sighting>;
+	updateStreaks: Record<string, number>;
 }
 
 export interface IntakeContext {
 	memory: FeedMemory | null;
-	/** `memory.seen`, unpacked. */
-	seen: SeenItem[];
 	heldCount: number;
 	options: DecideOptions;
-	now: number;
-	/** False for a plain read, which has no use for the memory. */
-	remembers: boolean;
 	isKnownStory(story: number): boolean;
 	/** False for an item whose row can no longer be made. It is left for a later read. */
 	canOutput(sighting: Sighting): boolean;
@@ -56,15 +49,9 @@ function capOf({ options, memory, heldCount }: IntakeContext): { cap: number; re
 		: { cap: Math.max(0, MAX_HELD - heldCount) };
 }
 
-/** Identifies a read's items, drops what was seen, filters and caps. */
-export function takeIn(reading: Reading, context: IntakeContext): Intake {
+/** Drops what was seen of a read's items, filters and caps. */
+export function takeIn(matches: Match[], context: IntakeContext): Intake {
 	const { memory, options } = context;
-	// IDs are hashed differently under each setting, so the first read after a switch goes by content.
-	const matches = identify(
-		reading.sightings,
-		context.seen,
-		memory && memory.matchBy !== options.matchBy ? 'smart' : options.matchBy,
-	);
 	const archive =
 		memory && options.onlyNewItems ? findArchive(matches, memory, options.firstRun === 'all') : undefined;
 	const skipped: Skipped = {};
@@ -105,58 +92,20 @@ export function takeIn(reading: Reading, context: IntakeContext): Intake {
 		left.filter(({ before, isUpdated }) => !before || isUpdated).map(({ sighting }) => sighting),
 	);
 	return {
-		memory: context.remembers ? remember(reading, context, matches, unmarked, updateStreaks) : null,
 		arrivals,
 		itemsNew: matches.filter((match) => !match.before).length,
 		skipped,
 		turnedAway: fillsQueue ? over.length : 0,
-	};
-}
-
-function remember(
-	reading: Reading,
-	{ memory, seen, options, now }: IntakeContext,
-	matches: Match[],
-	unmarked: Set<Sighting>,
-	updateStreaks: Record<string, number>,
-): FeedMemory | null {
-	const { format, title, siteUrl, whole, conditional } = reading;
-	// Nothing is learned from it, least of all what the feed held at the start.
-	if (!whole && matches.length === 0) return memory;
-	const nowSecs = Math.floor(now / SECOND);
-	const marked = matches.flatMap((match): Match | Match[] => {
-		if (!unmarked.has(match.sighting)) return match;
-		// An update that wasn't output is remembered as it was, and so turns up again.
-		return match.before ? { ...match, sighting: { ...match.sighting, print: match.before } } : [];
-	});
-	// Only a body that was taken in whole may be skipped when it comes again.
-	const isDone = whole && unmarked.size === 0;
-	const keepsThreshold = memory && (matches.length === 0 || !whole);
-	const next: FeedMemory = {
-		format,
-		title,
-		siteUrl,
-		seen: memory && matches.length === 0 ? memory.seen : packSeen(retain(seen, marked, whole, nowSecs)),
-		matchBy: memory && matches.length === 0 ? memory.matchBy : options.matchBy,
-		archiveBefore: keepsThreshold ? memory.archiveBefore : archiveThreshold(reading.sightings, nowSecs),
-		firstReadCut: memory ? memory.firstReadCut && Boolean(keepsThreshold) : !whole,
+		unmarked,
 		updateStreaks,
-		bodyHash: isDone ? reading.bodyHash : null,
-		itemsFound: reading.itemsFound,
-		validators: isDone ? reading.validators : null,
-		fullFetchAt: memory && conditional ? memory.fullFetchAt : now,
-		revalidatedAt: 0,
 	};
-	const isSame =
-		memory?.seen === next.seen &&
-		memory.title === title &&
-		memory.matchBy === next.matchBy &&
-		memory.firstReadCut === next.firstReadCut &&
-		(memory.bodyHash === null) === (next.bodyHash === null) &&
-		(isDone || memory.validators === null);
-	return isSame ? afterUnchangedRead(memory, next.validators, conditional, now) : next;
 }
 
-export function unchangedIntake(memory: FeedMemory | null): Intake {
-	return { memory, arrivals: [], itemsNew: 0, skipped: {}, turnedAway: 0 };
-}
+export const NO_INTAKE: Intake = {
+	arrivals: [],
+	itemsNew: 0,
+	skipped: {},
+	turnedAway: 0,
+	unmarked: new Set(),
+	updateStreaks: {},
+};

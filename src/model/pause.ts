@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const SLICE_MS = 15;
+const SLICE_MS = 10;
 
 let sliceStart: number | undefined;
 

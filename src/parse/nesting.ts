@@ -2,9 +2,16 @@ export const MAX_NESTING = 500;
 
 export const TOO_DEEP = `it is nested more than ${MAX_NESTING} levels deep`;
 
+function hasManyEndTags(xml: string): boolean {
+	if (xml.length < MAX_NESTING * '<a></a>'.length) return false;
+	const endTag = /<\//g;
+	for (let count = 0; count <= MAX_NESTING; count++) if (!endTag.test(xml)) return false;
+	return true;
+}
+
 /** Counts from the end, so that unclosed tags such as `<br>` don't pass for nesting. */
 export function isNestedTooDeep(xml: string): boolean {
-	if (xml.length < MAX_NESTING * '<a></a>'.length) return false;
+	if (!hasManyEndTags(xml)) return false;
 	const steps: number[] = [];
 	const token = /<(?:!\[CDATA\[|\/|[a-z][^<>]*(?<!\/)>)/gi;
 	for (let match = token.exec(xml); match; match = token.exec(xml)) {

@@ -1,4 +1,4 @@
-import { unchangedIntake } from '../decide/intake';
+import { NO_INTAKE } from '../decide/intake';
 import { withStories } from '../decide/stories';
 import { encodeFeedRecord, encodeStories } from '../history/codec';
 import { STORIES_KEY } from '../history/keys';
@@ -6,8 +6,8 @@ import { SetupError } from '../model/failure';
 import { pauseIfBusy } from '../model/pause';
 import type { HistoryStore, StoreTransaction } from '../model/ports';
 import type { FeedRecord } from '../model/record';
+import { decide, newnessAt, seenIn } from './decision';
 import type { FeedTask } from './feed-task';
-import { intakeOf, newness, seenIn } from './read-items';
 import { loadRecords, loadStories, writeFault } from './records';
 import type { Run } from './run-setup';
 import { settle, type Settlement } from './settle';
@@ -26,18 +26,22 @@ async function settleAll(tasks: FeedTask[], run: Run): Promise<Settlements> {
 }
 
 /** Takes over what other runs have saved since this one began, and drops what they delivered. */
-function rebase(task: FeedTask, stored: FeedRecord, run: Run): void {
+async function rebase(task: FeedTask, stored: FeedRecord, run: Run): Promise<void> {
 	const { success, record: base } = task;
 	task.record = stored;
 	if (!success) return;
-	const { reading, rows, intake } = success;
+	const { reading, rows } = success;
 	if (stored.memory?.seen === base.memory?.seen) {
-		if (intake.memory === base.memory) success.intake = { ...intake, memory: stored.memory };
+		if (success.memory === base.memory) success.memory = stored.memory;
 	} else if (reading && rows) {
-		success.intake = intakeOf(reading, stored, seenIn(stored), run, (sighting) => rows.has(sighting));
+		Object.assign(
+			success,
+			await decide(reading, stored, await seenIn(stored), run, (sighting) => rows.has(sighting)),
+		);
+		const newness = newnessAt(run.startedAt);
 		for (const arrival of success.intake.arrivals)
-			Object.assign(rows.get(arrival.sighting)!, newness(arrival, run.startedAt));
-	} else success.intake = unchangedIntake(stored.memory);
+			Object.assign(rows.get(arrival.sighting)!, newness(arrival));
+	} else Object.assign(success, { intake: NO_INTAKE, memory: stored.memory });
 }
 
 async function save(

@@ -74,7 +74,7 @@ export function feedRow(task: FeedTask, settlement: Settlement, run: Run): FeedR
 		itemsOutput: storeFault ? 0 : settlement.output.length,
 		itemsHeld: (storeFault ? task.record : settlement.record).held.length,
 		itemsSkipped: storeFault ? 0 : Object.values(settlement.skipped).reduce((sum, count) => sum + count, 0),
-		firstRead: Boolean(success?.intake.memory) && !task.record.memory,
+		firstRead: Boolean(success?.memory) && !task.record.memory,
 		...healthOf(task, settlement, run),
 		resolvedUrl: reached?.resolvedUrl ?? null,
 		movedTo: reached?.movedTo ?? null,

@@ -5,7 +5,7 @@ import type { Failure } from '../model/failure';
 import type { FeedDetails } from '../model/feed';
 import type { HttpRequest, UserOrigin } from '../model/ports';
 import type { Reading, Sighting } from '../model/reading';
-import { EMPTY_RECORD, type FeedRecord } from '../model/record';
+import { EMPTY_RECORD, type FeedMemory, type FeedRecord } from '../model/record';
 import type { ItemRow } from '../model/rows';
 import type { SuccessStatus } from '../model/status';
 import type { ListEntry } from '../text/url-list';
@@ -18,6 +18,8 @@ export interface Success {
 	itemsFound: number;
 	errors: string[];
 	intake: Intake;
+	/** What the feed's record is to hold now. */
+	memory: FeedMemory | null;
 	/** Kept only when there are arrivals, in case another run delivers some of them first. */
 	reading?: Reading;
 	rows?: Map<Sighting, ItemRow>;

@@ -1,4 +1,4 @@
-import { unchangedIntake } from '../decide/intake';
+import { NO_INTAKE } from '../decide/intake';
 import { afterUnchangedRead, validatorsToSend } from '../decide/validators';
 import { Failure } from '../model/failure';
 import type { HttpResponse } from '../model/ports';
@@ -24,8 +24,12 @@ function unchanged(memory: FeedMemory, response: HttpResponse, conditional: bool
 		details: memory,
 		itemsFound: notModified ? 0 : memory.itemsFound,
 		errors: [],
-		intake: unchangedIntake(
-			afterUnchangedRead(memory, notModified ? memory.validators : response.validators, conditional, now),
+		intake: NO_INTAKE,
+		memory: afterUnchangedRead(
+			memory,
+			notModified ? memory.validators : response.validators,
+			conditional,
+			now,
 		),
 	};
 }

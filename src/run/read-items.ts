@@ -1,17 +1,14 @@
 import { itemFilter } from '../decide/filters';
-import { fingerprint, itemIdOf, rawHash } from '../decide/fingerprint';
-import { indexByRaw } from '../decide/identity';
-import { type Arrival, type Intake, takeIn } from '../decide/intake';
+import { fingerprinter, itemIdOf, rawHash } from '../decide/fingerprint';
 import { storyHash } from '../decide/stories';
 import { messageOf } from '../model/failure';
 import type { FeedDocument, FeedItem } from '../model/feed';
 import { pauseIfBusy } from '../model/pause';
 import type { Reading, Sighting } from '../model/reading';
-import type { FeedRecord, SeenItem } from '../model/record';
+import type { SeenItem } from '../model/record';
 import type { ItemRow } from '../model/rows';
-import { unpackSeen } from '../model/seen-list';
-import { isoTime, SECOND } from '../model/time';
 import { itemRow, summaryOf } from '../output/item-row';
+import { decide, newnessAt, seenIn } from './decision';
 import type { FeedTask, Success } from './feed-task';
 import type { Run } from './run-setup';
 import { redactorFor } from './secrets';
@@ -19,38 +16,6 @@ import { redactorFor } from './secrets';
 const MAX_ERRORS = 10;
 
 export type BodyFacts = Pick<Reading, 'whole' | 'bodyHash' | 'validators' | 'conditional'>;
-
-export const seenIn = ({ memory }: FeedRecord): SeenItem[] => (memory ? unpackSeen(memory.seen) : []);
-
-export function intakeOf(
-	reading: Reading,
-	record: FeedRecord,
-	seen: SeenItem[],
-	run: Run,
-	canOutput: (sighting: Sighting) => boolean,
-): Intake {
-	return takeIn(reading, {
-		memory: record.memory,
-		seen,
-		heldCount: record.held.length,
-		options: run.options,
-		now: run.startedAt,
-		remembers: run.history.store !== undefined,
-		isKnownStory: (story) => !run.options.resetState && run.stories.has(story),
-		canOutput,
-	});
-}
-
-export function newness(
-	{ before, isUpdated }: Arrival,
-	now: number,
-): Pick<ItemRow, 'isNew' | 'isUpdated' | 'firstSeenAt'> {
-	return {
-		isNew: !before,
-		isUpdated,
-		firstSeenAt: isoTime((before?.firstSeen ?? Math.floor(now / SECOND)) * SECOND),
-	};
-}
 
 /** Parses the items that it doesn't know by their bytes. */
 async function sight(
@@ -61,6 +26,7 @@ async function sight(
 ): Promise<Map<Sighting, FeedItem | undefined>> {
 	const { options } = run;
 	const lasting = run.history.store !== undefined;
+	const fingerprint = fingerprinter(options.matchBy, lasting);
 	const passes = itemFilter(options, run.startedAt);
 	const sightings = new Map<Sighting, FeedItem | undefined>();
 	let position = 0;
@@ -77,10 +43,7 @@ async function sight(
 				const texts = (): string[] => [item.title ?? '', summaryOf(item) ?? '', ...item.categories];
 				const wanted = passes({ publishedAt: item.publishedAt, texts });
 				const story = options.dedupeAcrossFeeds ? storyHash(item) : 0;
-				sightings.set(
-					{ print: fingerprint(item, raw, options.matchBy, lasting), position, wanted, story },
-					item,
-				);
+				sightings.set({ print: fingerprint(item, raw), position, wanted, story }, item);
 			} catch (error) {
 				if (errors.length < MAX_ERRORS)
 					errors.push(`Item ${position} could not be read: ${messageOf(error)}.`);
@@ -103,9 +66,9 @@ export async function readItems(
 	const { record } = task;
 	const redact = redactorFor(task, run);
 	const errors = [...document.errors];
-	const seen = seenIn(record);
+	const seen = await seenIn(record);
 	const maySkip = options.onlyNewItems && record.memory?.matchBy === options.matchBy;
-	const items = await sight(document, maySkip ? indexByRaw(seen) : undefined, run, errors);
+	const items = await sight(document, maySkip ? seen.byRaw : undefined, run, errors);
 
 	const details = redact({ format: document.format, title: document.title, siteUrl: document.siteUrl });
 	// A body with errors is read again each time, so that its row goes on reporting them.
@@ -117,15 +80,23 @@ export async function readItems(
 		sightings: [...items.keys()],
 		itemsFound: items.size,
 	};
-	await pauseIfBusy();
-	const intake = intakeOf(reading, record, seen, run, (sighting) => items.get(sighting) !== undefined);
+	const { intake, memory } = await decide(
+		reading,
+		record,
+		seen,
+		run,
+		(sighting) => items.get(sighting) !== undefined,
+	);
+
+	if (memory !== record.memory) run.unsavedFeeds++;
 
 	const rows = new Map<Sighting, ItemRow>();
+	const newness = newnessAt(run.startedAt);
 	for (const arrival of intake.arrivals) {
 		const { sighting } = arrival;
 		const item = items.get(sighting)!;
 		const { itemId, idSource } = itemIdOf(item);
-		const { isNew, isUpdated, firstSeenAt } = newness(arrival, run.startedAt);
+		const { isNew, isUpdated, firstSeenAt } = newness(arrival);
 		const heading = {
 			feedUrl: task.entry.url,
 			feedTitle: details.title,
@@ -142,5 +113,13 @@ export async function readItems(
 	}
 	if (!body.whole) errors.push('The feed stops short of its end. Its completed items were kept.');
 	const status = errors.length > 0 ? 'ok-with-errors' : 'ok';
-	return { status, details, itemsFound: items.size, errors, intake, ...(rows.size > 0 && { reading, rows }) };
+	return {
+		status,
+		details,
+		itemsFound: items.size,
+		errors,
+		intake,
+		memory,
+		...(rows.size > 0 && { reading, rows }),
+	};
 }

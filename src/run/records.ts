@@ -25,14 +25,14 @@ export async function loadRecords(
 	tasks: FeedTask[],
 	reader: Reader,
 	store: HistoryStore,
-	adopt: (task: FeedTask, record: FeedRecord) => void = (task, record) => (task.record = record),
+	adopt: (task: FeedTask, record: FeedRecord) => unknown = (task, record) => (task.record = record),
 ): Promise<void> {
 	const stored = await reader.read(tasks.map((task) => task.key));
 	for (const task of tasks) {
 		const text = stored.get(task.key);
 		stored.delete(task.key);
 		try {
-			adopt(task, text === undefined ? EMPTY_RECORD : decodeFeedRecord(textOf(text)));
+			await adopt(task, text === undefined ? EMPTY_RECORD : decodeFeedRecord(textOf(text)));
 		} catch (error) {
 			const fix =
 				typeof text === 'string'

@@ -10,15 +10,13 @@ import { buildDigest } from '../output/digest/build-digest';
 import { sortItems } from '../output/sort-items';
 import { summaryRow } from '../output/summary';
 import { commit, keepsStories, type Settlements } from './commit';
+import { stopAtDeadline } from './deadline';
 import { feedRow } from './feed-row';
-import { MAX_FEEDS, Preparation } from './prepare';
+import { Preparation } from './prepare';
 import { loadStories } from './records';
 import { loadRotation, noteRotation } from './rotation-record';
 import type { Run, RunResult, RunSetup } from './run-setup';
 
-/** Saving comes after fetching, and has to fit before the deadline too. */
-const SAVING_MS_PER_FEED = 0.5;
-const MAX_SAVING_SHARE = 0.2;
 const LOCK_WAIT = { minMs: 700, maxMs: 30 * SECOND };
 
 async function report(settlements: Settlements, run: Run, feedsDropped: number): Promise<RunResult> {
@@ -39,6 +37,7 @@ async function report(settlements: Settlements, run: Run, feedsDropped: number):
 		await pauseIfBusy();
 	}
 	const items = sortItems(outputs, options.sort);
+	await pauseIfBusy();
 	const summary = summaryRow(items, feeds, skipped, {
 		feedsDropped,
 		history: history.kind,
@@ -49,6 +48,7 @@ async function report(settlements: Settlements, run: Run, feedsDropped: number):
 	});
 	if (options.digest.length > 0)
 		summary.digest = buildDigest(options.digest, { items, feeds, note: summary.note });
+	await pauseIfBusy();
 	return { items, feeds, summary, inputIndexes };
 }
 
@@ -57,16 +57,19 @@ export async function runFeeds(setup: RunSetup): Promise<RunResult> {
 	const { options, history, cancel, began } = setup;
 	const clock: Clock = Date;
 	cancel?.throwIfAborted();
-	const runMs = options.runTimeoutSecs * SECOND;
-	const savingMs = history.writes ? Math.min(setup.sources.length, MAX_FEEDS) * SAVING_MS_PER_FEED : 0;
-	const fetchingMs = runMs - Math.min(savingMs, runMs * MAX_SAVING_SHARE);
+	const endsAt = began + options.runTimeoutSecs * SECOND;
 	const signal = new StopSignal();
-	const http = new Fetcher({ ...setup, clock, signal, endsAt: began + fetchingMs });
-	const run: Run = { ...setup, http, clock, signal, startedAt: clock.now(), stories: new Set() };
-
-	const stop = (): void => void signal.stop();
-	const deadline = setTimeout(stop, Math.max(0, began + fetchingMs - performance.now()));
-	cancel?.addEventListener('abort', stop);
+	const http = new Fetcher({ ...setup, clock, signal, endsAt });
+	const run: Run = {
+		...setup,
+		http,
+		clock,
+		signal,
+		startedAt: clock.now(),
+		unsavedFeeds: 0,
+		stories: new Set(),
+	};
+	const stop = stopAtDeadline(run, endsAt);
 	try {
 		const leftOver = await loadRotation(history);
 		if (history.store && keepsStories(run)) run.stories = await loadStories(history.store, history.store);
@@ -75,12 +78,10 @@ export async function runFeeds(setup: RunSetup): Promise<RunResult> {
 		cancel?.throwIfAborted();
 
 		const unfinished = unfinishedFeeds(tasks.toSorted((a, b) => a.rank - b.rank));
-		const waitMs = Math.min(Math.max(began + runMs - performance.now(), LOCK_WAIT.minMs), LOCK_WAIT.maxMs);
+		const waitMs = Math.min(Math.max(endsAt - performance.now(), LOCK_WAIT.minMs), LOCK_WAIT.maxMs);
 		const settlements = await commit(tasks, noteRotation(history, leftOver, unfinished), run, waitMs);
 		return await report(settlements, run, preparation.feedsDropped);
 	} finally {
-		clearTimeout(deadline);
-		cancel?.removeEventListener('abort', stop);
 		stop();
 		http.close();
 	}

@@ -46,6 +46,8 @@ export interface Run extends RunSetup {
 	clock: Clock;
 	signal: StopSignal;
 	startedAt: number;
+	/** How many feeds have changed so far. */
+	unsavedFeeds: number;
 	/** The stories and articles that this history has output, oldest first. */
 	stories: Set<number>;
 }

@@ -55,8 +55,7 @@ export function settle(task: FeedTask, run: Run, told: Set<number>): Settlement 
 	const { options } = run;
 	const settlement: Settlement = { record, output: [], skipped: {}, stories: [] };
 	// History is replaced only after a successful read.
-	if (task.storeFault || (options.resetState && !success?.intake.memory && run.history.store))
-		return settlement;
+	if (task.storeFault || (options.resetState && !success?.memory && run.history.store)) return settlement;
 
 	const claimStory = (story: number): boolean => {
 		if (story === 0) return true;
@@ -80,7 +79,7 @@ export function settle(task: FeedTask, run: Run, told: Set<number>): Settlement 
 	settlement.output = released.output.map((item) => withToken(item, task, run));
 	addSkipped(addSkipped(settlement.skipped, success?.intake.skipped ?? {}), released.skipped);
 
-	const memory = success ? success.intake.memory : record.memory;
+	const memory = success ? success.memory : record.memory;
 	const held = options.onlyNewItems ? released.held : record.held;
 	const health = nextHealth(record.health, failure, run.startedAt);
 	if (memory !== record.memory || held !== record.held || health !== record.health)

@@ -1,14 +1,19 @@
 // eslint-disable-next-line no-control-regex
 const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]/g;
+// eslint-disable-next-line no-control-regex
+const UNTIDY = /[\x00-\x1f\x7f\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff\ufffe\uffff]| {2}/;
 
 export function withoutControls(text: string): string {
 	return text.replace(CONTROLS, '');
 }
 
 export function collapseSpace(text: string): string {
-	return withoutControls(text)
-		.replace(/\s{2,}|[^\S ]/g, ' ')
-		.trim();
+	const trimmed = text.trim();
+	return UNTIDY.test(trimmed)
+		? withoutControls(trimmed)
+				.replace(/ \s+|[^\S ]\s*/g, ' ')
+				.trim()
+		: trimmed;
 }
 
 /** Cuts at a word where there is one. The result, with its ellipsis, is within `limit`. */
@@ -20,5 +25,5 @@ export function shorten(text: string, limit: number): string {
 }
 
 export function countOf(count: number, noun: string): string {
-	return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+	return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 }

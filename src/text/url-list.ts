@@ -23,6 +23,8 @@ const MARKDOWN_LINK = /\[[^[\]]*\]\((https?:(?:[^\s[\]]|\[\])+?)\)(?=[\s,;.]|$)/
 /** "Name,https://…" is a row of a table, where the same delimiter also ends the URL. */
 const LABELLED_ROW = /^(?:"[^"]*"|[^,;|/"]*)([,;|])"?https?:\/\//i;
 const NOT_AN_ENTRY = /^(?:#|\/\/\s|```|[[\]],?$)/;
+/** Most lines are this, and need none of the tidying. */
+const LONE_URL = /^https?:\/\/[\w./:?=&%~-]*[\w/]$/;
 const BULLET = /^(?:[-*•–·]|\d{1,5}[.)])\s+/;
 
 function percentDecoded(text: string): string {
@@ -51,7 +53,8 @@ export function toEntry(text: string): ListEntry {
 		hasScheme || BARE_ADDRESS.test(typed) ? parseHttpUrl(hasScheme ? typed : `https://${typed}`) : null;
 	if (!url) return invalidEntry(text);
 	const { username, password } = url;
-	url.username = url.password = url.hash = '';
+	// Each assignment parses the URL anew.
+	if (username || password || typed.includes('#')) url.username = url.password = url.hash = '';
 	const entry: ListEntry = { url: url.href, valid: true };
 	if (username || password)
 		entry.userInfo = { user: percentDecoded(username), password: percentDecoded(password) };
@@ -98,7 +101,7 @@ export function textEntries(written: string, isCsv = false): ListEntry[] {
 	return listed
 		.slice(hasHeading ? 1 : 0)
 		.filter((line) => !NOT_AN_ENTRY.test(line))
-		.flatMap((line) => lineEntries(line, delimiter));
+		.flatMap((line) => (LONE_URL.test(line) ? toEntry(line) : lineEntries(line, delimiter)));
 }
 
 const fieldName = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');

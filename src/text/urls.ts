@@ -1,6 +1,10 @@
 const TRACKING_PARAMETER =
 	/^(?:utm_\w*|mc_[ce]id|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|twclid|igshid|mkt_tok|_hsenc|_hsmi|_ga|_gl|(?:at|ns|pk|mtm)_(?:campaign|medium|source|mchannel|linkname|fee|kwd)|wt_mc|wt_zmc|ncid|ocid|cmpid|xtor)(?:=|$)/i;
 
+/** Sure to be valid, which spares most links the URL parser. */
+const PLAIN_URL = /^https?:\/\/(?:(?!xn--)[a-z\d-]{1,63}\.){1,10}[a-z]{2,63}(?:\/[!-~]*)?$/;
+const TIDY_URL = /^https?:\/\/[^\s@/\\]+(?:[/?#][^\s\p{Cc}]*)?$/u;
+
 export function parseHttpUrl(text: string, base?: string): URL | null {
 	const url = URL.parse(text, base);
 	return url?.protocol === 'https:' || url?.protocol === 'http:' ? url : null;
@@ -9,7 +13,7 @@ export function parseHttpUrl(text: string, base?: string): URL | null {
 /** An absolute http(s) URL with no user or password, or null. */
 export function httpUrl(text: string | null | undefined, base?: string): string | null {
 	const trimmed = text?.trim();
-	const url = trimmed ? parseHttpUrl(trimmed, base) : null;
+	const url = trimmed ? parseHttpUrl(trimmed, /^https?:\/\//.test(trimmed) ? undefined : base) : null;
 	if (!url) return null;
 	if (url.username || url.password) url.username = url.password = '';
 	return url.href;
@@ -18,11 +22,10 @@ export function httpUrl(text: string | null | undefined, base?: string): string 
 /** Like `httpUrl`, but a link that is already absolute keeps the publisher's spelling. */
 export function publishedUrl(text: string | null | undefined, base?: string): string | null {
 	const trimmed = text?.trim();
-	if (trimmed && /^https?:\/\/[^\s@/\\]+(?:[/?#][^\s\p{Cc}]*)?$/u.test(trimmed) && URL.canParse(trimmed)) {
-		return trimmed;
-	}
+	if (!trimmed) return null;
+	if (PLAIN_URL.test(trimmed) || (TIDY_URL.test(trimmed) && URL.parse(trimmed))) return trimmed;
 	// Written without its scheme, an address would pass for a path on the feed's own site.
-	return httpUrl(trimmed?.replace(/^(?=www\.[\w-]+\.[a-z])/i, 'https://'), base);
+	return httpUrl(trimmed.replace(/^(?=www\.[\w-]+\.[a-z])/i, 'https://'), base);
 }
 
 /** An ID that happens to be a web address. A relative one is only an ID. */

@@ -26,8 +26,6 @@ async function compare(contenders, { rounds = 9, warmUps = 2, before = () => {} 
 	for (let round = -warmUps; round < rounds; round++) {
 		await before(round + warmUps);
 		for (const [name, work] of round % 2 ? entries.toReversed() : entries) {
-			// So that no one pays for another's garbage.
-			global.gc();
 			const { cpu, wall } = await measure(work);
 			if (round >= 0) samples[name].push({ cpu, wall });
 		}

@@ -1,10 +1,9 @@
 import { decodeHTMLStrict } from 'entities/decode';
-import { XMLParser, type X2jOptions } from 'fast-xml-parser';
 import { escapeHtml, withoutExtraEscaping } from '../../text/html-text';
 import { withoutControls } from '../../text/plain-text';
 import { httpUrl } from '../../text/urls';
 import { canonicalName, type Namespaces, withDeclarations } from './namespaces';
-import { repairXml } from './repair';
+import { type Attributes, NO_ATTRIBUTES, parseLevel } from './parse-level';
 
 /** What an element inherits from those around it. */
 export interface Scope {
@@ -15,56 +14,30 @@ export interface Scope {
 	documentUrl: string;
 }
 
-type Attributes = Record<string, string>;
-type ParsedNode = Record<string, { '#text': string }[]> & { ':@'?: Attributes };
-
-const NO_ATTRIBUTES: Attributes = Object.freeze(Object.create(null) as Attributes);
 const SECTIONS = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|<!--[^]*?(?:-->|$)/;
 const TAG = /<\/?[a-z][^<>]*>/i;
-const doNothing = (): void => {};
-
-// One level at a time: an element's content stays text until someone asks for its children, so
-// publishers' HTML is never parsed as XML and nesting costs nothing.
-const parser = new XMLParser({
-	preserveOrder: true,
-	stopNodes: ['*'],
-	ignoreAttributes: false,
-	attributeNamePrefix: '',
-	parseTagValue: false,
-	ignorePiTags: true,
-	jPath: false,
-	processEntities: false,
-	// Without one, the parser builds its own decoder on every call, though it never uses it.
-	entityDecoder: {
-		decode: (text: string) => text,
-		reset: doNothing,
-		setXmlVersion: doNothing,
-		addInputEntities: doNothing,
-		setExternalEntities: doNothing,
-	},
-} satisfies X2jOptions);
-
-function parseLevel(xml: string): ParsedNode[] {
-	try {
-		return parser.parse(xml) as ParsedNode[];
-	} catch {
-		return parser.parse(repairXml(xml)) as ParsedNode[];
-	}
-}
-
-function lowerCased(attributes: Attributes | undefined): Attributes {
-	if (!attributes) return NO_ATTRIBUTES;
-	const lower: Attributes = {};
-	for (const name in attributes) lower[name.toLowerCase()] = attributes[name];
-	return lower;
-}
+const NONE: readonly XmlElement[] = [];
 
 const decode = (text: string): string => (text.includes('&') ? decodeHTMLStrict(text) : text);
+
+/** Character data at even places, CDATA at odd ones. */
+function splitSections(source: string): string[] {
+	const start = source.indexOf('<');
+	const end = source.startsWith('<![CDATA[', start) ? source.indexOf(']]>', start) : -1;
+	if (end < 0 || source.includes('<', end)) return source.split(SECTIONS);
+	// Space around it would be trimmed anyway, and joining it on would copy the whole section.
+	return [
+		source.slice(0, start).trimStart(),
+		source.slice(start + '<![CDATA['.length, end),
+		source.slice(end + 3).trimEnd(),
+	];
+}
 
 export class XmlElement {
 	/** In lower case, with our own prefix for its namespace. */
 	readonly name: string;
 	readonly scope: Scope;
+	private splitSource: string[] | undefined;
 	private parsedChildren: XmlElement[] | undefined;
 	private childrenByName: Map<string, XmlElement[]> | undefined;
 
@@ -75,18 +48,11 @@ export class XmlElement {
 		outer: Scope,
 	) {
 		this.scope = attributes === NO_ATTRIBUTES ? outer : this.narrow(outer);
-		this.name = canonicalName(tag.toLowerCase(), this.scope.namespaces);
+		this.name = canonicalName(tag, this.scope.namespaces);
 	}
 
 	static parseAll(xml: string, scope: Scope): XmlElement[] {
-		const elements: XmlElement[] = [];
-		for (const node of parseLevel(xml)) {
-			for (const tag in node) {
-				if (tag === ':@' || tag === '#text') continue;
-				elements.push(new XmlElement(tag, lowerCased(node[':@']), node[tag][0]?.['#text'] ?? '', scope));
-			}
-		}
-		return elements;
+		return parseLevel(xml, (tag, attributes, source) => new XmlElement(tag, attributes, source, scope));
 	}
 
 	/** The element that `startTag` opens, holding `source`. */
@@ -103,14 +69,14 @@ export class XmlElement {
 			: []);
 	}
 
-	all(name: string): XmlElement[] {
+	all(name: string): readonly XmlElement[] {
 		if (!this.childrenByName) {
 			this.childrenByName = new Map();
 			for (const child of this.children) {
 				if (!this.childrenByName.get(child.name)?.push(child)) this.childrenByName.set(child.name, [child]);
 			}
 		}
-		return this.childrenByName.get(name) ?? [];
+		return this.childrenByName.get(name) ?? NONE;
 	}
 
 	/** The first value that `read` finds in a child with one of these names, tried in order. */
@@ -154,24 +120,22 @@ export class XmlElement {
 	}
 
 	get hasMarkup(): boolean {
-		return this.sections.some((section, index) => index % 2 === 0 && TAG.test(section));
+		return (
+			this.source.includes('<') &&
+			this.sections.some((section, index) => index % 2 === 0 && TAG.test(section))
+		);
 	}
 
 	get baseUrl(): string {
 		return this.scope.base ?? this.scope.documentUrl;
 	}
 
-	/** Character data at even places, CDATA at odd ones. */
 	private get sections(): string[] {
-		const { source } = this;
-		const start = source.indexOf('<');
-		if (start < 0) return [source];
-		const end = source.startsWith('<![CDATA[', start) ? source.indexOf(']]>', start) : -1;
-		if (end < 0 || source.includes('<', end)) return source.split(SECTIONS);
-		return [source.slice(0, start), source.slice(start + '<![CDATA['.length, end), source.slice(end + 3)];
+		return (this.splitSource ??= splitSections(this.source));
 	}
 
 	private joinSections(outside: (text: string) => string, inside: (text: string) => string = String): string {
+		if (!this.source.includes('<')) return outside(this.source);
 		let joined = '';
 		this.sections.forEach((section, index) => {
 			if (section) joined += index % 2 === 0 ? outside(section) : inside(section);

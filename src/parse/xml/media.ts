@@ -15,8 +15,10 @@ import type { XmlElement } from './element';
 import { relationOf, textOf } from './shared-fields';
 
 /** Media RSS allows its elements in the item, in a group, and in each piece of content. */
-function mediaElements(item: XmlElement, name: string): XmlElement[] {
-	const holders = [item, ...item.all('media:group')];
+function mediaElements(item: XmlElement, name: string): readonly XmlElement[] {
+	const groups = item.all('media:group');
+	if (groups.length + item.all('media:content').length === 0) return item.all(name);
+	const holders = [item, ...groups];
 	const contents = name === 'media:content' ? [] : holders.flatMap((holder) => holder.all('media:content'));
 	return [...holders, ...contents].flatMap((holder) => holder.all(name));
 }
@@ -31,6 +33,7 @@ function enclosureOf(element: XmlElement, urlAttribute: string, lengthAttribute:
 }
 
 function widest(images: XmlElement[]): string | null {
+	if (images.length === 0) return null;
 	const width = (image: XmlElement): number => wholeNumber(image.attribute('width')) ?? 0;
 	for (const image of images.toSorted((a, b) => width(b) - width(a))) {
 		const url = publishedUrl(image.attribute('url'), image.baseUrl);
@@ -56,7 +59,7 @@ export function mediaDescription(item: XmlElement): string | null {
 /** What RSS enclosures, Atom links, Media RSS, iTunes, podcast and YouTube tags say of an item. */
 export function findMedia(
 	item: XmlElement,
-	atomLinks: XmlElement[],
+	atomLinks: readonly XmlElement[],
 	link: string | null,
 ): Pick<FeedItem, 'enclosures' | 'imageUrl' | 'media'> {
 	const contents = mediaElements(item, 'media:content');

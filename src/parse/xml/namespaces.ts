@@ -3,6 +3,8 @@ export interface Namespaces {
 	declared: ReadonlyMap<string, string>;
 	/** Linked, not copied, so that an element costs no more than its own declarations. */
 	outer?: Namespaces;
+	/** The names worked out so far, by tag: each item has the same few. */
+	names?: Map<string, string>;
 }
 
 const PREFIXES: [RegExp, string][] = [
@@ -61,10 +63,18 @@ function lookUp(prefix: string, { declared, outer }: Namespaces): string | undef
 }
 
 /** A prefix that was never declared is taken at its word. */
-export function canonicalName(tag: string, namespaces: Namespaces): string {
+function withOurPrefix(tag: string, namespaces: Namespaces): string {
 	const colon = tag.indexOf(':');
 	const written = colon < 0 ? '' : tag.slice(0, colon);
 	const prefix = lookUp(written, namespaces) ?? written;
 	if (prefix === written) return tag;
 	return prefix === '' ? tag.slice(colon + 1) : `${prefix}:${tag.slice(colon + 1)}`;
+}
+
+/** In lower case, with our own prefix for its namespace. */
+export function canonicalName(tag: string, namespaces: Namespaces): string {
+	const names = (namespaces.names ??= new Map<string, string>());
+	let name = names.get(tag);
+	if (name === undefined) names.set(tag, (name = withOurPrefix(tag.toLowerCase(), namespaces)));
+	return name;
 }

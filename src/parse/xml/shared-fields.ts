@@ -17,7 +17,7 @@ export function relationOf(link: XmlElement): string {
 }
 
 /** The page that Atom links point to, as against comments, enclosures and the like. */
-export function alternateLink(links: XmlElement[]): string | null {
+export function alternateLink(links: readonly XmlElement[]): string | null {
 	const alternates = links.filter((link) => relationOf(link) === 'alternate');
 	const pages = alternates.filter((link) => /html|^$/i.test(link.attribute('type') ?? ''));
 	for (const link of [...pages, ...alternates]) {

@@ -19,6 +19,7 @@ export interface XmlRoot {
 
 const MAX_HEAD_BYTES = 256 * 1024;
 const MAX_OWN_PREFIXES = 10;
+const [LESS_THAN, GREATER_THAN] = Buffer.from('<>');
 const CHANNEL_START = /<!--[^]*?(?:-->|$)|(<(?:[\w.-]+:)?channel(?:\s[^<>]*)?>)/gi;
 const escapeDots = (name: string): string => name.replace(/[^\w:-]/g, '\\$&');
 
@@ -47,16 +48,13 @@ function headElement(source: string, root: XmlRoot, scope: Scope): XmlElement {
 }
 
 function itemElement(raw: Buffer, scope: Scope): XmlElement {
-	const xml = raw.toString();
-	if (isNestedTooDeep(xml)) throw new Error(TOO_DEEP);
-	const contentStart = xml.indexOf('>') + 1;
-	const endTag = xml.lastIndexOf('</');
-	const isClosed = /^<\/(?:[\w.-]+:)?(?:item|entry)\s*>$/i.test(xml.slice(endTag));
-	return XmlElement.opened(
-		xml.slice(0, contentStart),
-		xml.slice(contentStart, isClosed ? endTag : undefined),
-		scope,
-	);
+	const contentStart = raw.indexOf(GREATER_THAN) + 1;
+	const lastTag = raw.lastIndexOf(LESS_THAN);
+	const isClosed = /^<\/(?:[\w.-]+:)?(?:item|entry)\s*>$/i.test(raw.toString('latin1', lastTag));
+	// Decoded by itself: the parser reads a character at a time, which is slower in a slice of a string.
+	const content = raw.toString('utf8', contentStart, isClosed ? lastTag : undefined);
+	if (isNestedTooDeep(content)) throw new Error(TOO_DEEP);
+	return XmlElement.opened(raw.toString('utf8', 0, contentStart), content, scope);
 }
 
 /** Servers add comments, scripts and warnings after the end, so it need not be the last thing there. */
