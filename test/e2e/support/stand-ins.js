@@ -1,8 +1,9 @@
 const { execFileSync } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const https = require('node:https');
+const net = require('node:net');
 const path = require('node:path');
+const { pipeline } = require('node:stream');
 const { json } = require('node:stream/consumers');
 const { simpleParser } = require('mailparser');
 const { SMTPServer } = require('smtp-server');
@@ -10,6 +11,8 @@ const { startServer } = require('../../support/feed-server');
 const { requireProgram } = require('../../support/services');
 
 const HOST = '127.0.0.1';
+// Node 24 takes a TLS answer that comes before its request has the socket for a hang-up. Only loopback is that quick.
+const HANDSHAKE_LATENCY_MS = 200;
 
 /** Records each JSON request, and answers with `answer(body)`, which gives `{ status, body }`. */
 function jsonHandler(requests, answer) {
@@ -42,7 +45,7 @@ async function startModel(reply) {
 
 /**
  * Slack's Web API. n8n's Slack node has no setting for its address, so this is an HTTPS proxy that
- * answers by itself and forwards nothing. An n8n started with `env` uses it, and trusts its certificate.
+ * leads only to a loopback server. An n8n started with `env` uses it, and trusts its certificate.
  */
 async function startSlack({ refuses }) {
 	const folder = fs.mkdtempSync(path.join(process.env.FEEDWATCH_E2E_FOLDER, 'slack-'));
@@ -56,12 +59,14 @@ async function startSlack({ refuses }) {
 		body: refuses(message) ? { ok: false, error: 'internal_error' } : { ok: true, channel: 'C1', ts: '1.1' },
 	});
 	const tls = { key: fs.readFileSync(key), cert: fs.readFileSync(cert) };
-	const api = https.createServer(tls, jsonHandler(requests, answer));
+	const api = await startServer({ '*': jsonHandler(requests, answer) }, { tls });
 	const proxy = await startServer();
 	proxy.server.on('connect', ({ url }, socket) => {
 		if (url !== 'slack.com:443') return socket.destroy();
 		socket.write('HTTP/1.1 200 Connection Established\r\n\r\n');
-		return api.emit('connection', socket);
+		socket.on('error', () => socket.destroy());
+		const tunnel = () => pipeline(socket, net.connect(api.port, api.host), socket, () => {});
+		return setTimeout(tunnel, HANDSHAKE_LATENCY_MS);
 	});
 	const env = { HTTPS_PROXY: proxy.url(''), NODE_EXTRA_CA_CERTS: cert };
 	return { requests, env, credential: { accessToken: 'slack-test-token' } };
