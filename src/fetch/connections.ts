@@ -13,14 +13,24 @@ export interface Connection {
 	release(reusable: boolean): void;
 }
 
-interface Open {
-	dispatcher: Dispatcher;
-	close(): void;
+export interface Route {
+	url: URL;
+	/** It must stay on the public internet. */
+	guarded: boolean;
+	proxy: URL | undefined;
 }
 
+interface Open {
+	dispatcher: Dispatcher;
+	connecting: AbortController;
+}
+
+const CLOSED = new Error('The connection is no longer needed');
 const MAX_IDLE = 256;
 // The request's own timer covers all of it; undici's are idle timers, which a slow drip defeats.
 const CLIENT = { headersTimeout: 0, bodyTimeout: 0, keepAliveMaxTimeout: 10_000, maxHeaderSize: 64 * 1024 };
+
+const shut = ({ dispatcher }: Open): void => dispatcher.destroy(CLOSED, () => {});
 
 export function proxyFor(url: URL): URL | undefined {
 	const setting = getProxyForUrl(url.href);
@@ -43,22 +53,26 @@ export class Connections {
 		private readonly rejectUnauthorized: boolean,
 	) {}
 
-	take(url: URL, guarded: boolean): Connection {
+	take({ url, guarded, proxy }: Route): Connection {
 		// A socket opened for a trusted URL must not carry a guarded request.
 		const key = `${guarded} ${url.origin}`;
-		const proxy = proxyFor(url);
 		const open = this.idle.get(key) ?? this.open(url, guarded, proxy);
 		this.idle.delete(key);
 		return {
 			dispatcher: open.dispatcher,
 			peer: proxy ? `${url.host} (through the proxy ${proxy.host})` : url.host,
-			release: (reusable) => (reusable && !this.closed ? this.keep(key, open) : open.close()),
+			release: (reusable) => {
+				if (reusable && !this.closed) return this.keep(key, open);
+				shut(open);
+				// Destroying the dispatcher alone leaves a socket that is still connecting.
+				open.connecting.abort(CLOSED);
+			},
 		};
 	}
 
 	close(): void {
 		this.closed = true;
-		for (const open of this.idle.values()) open.close();
+		for (const open of this.idle.values()) shut(open);
 		this.idle.clear();
 	}
 
@@ -67,11 +81,10 @@ export class Connections {
 		if (this.idle.size <= MAX_IDLE) return;
 		const [[oldestKey, oldest]] = this.idle;
 		this.idle.delete(oldestKey);
-		oldest.close();
+		shut(oldest);
 	}
 
 	private open(url: URL, guarded: boolean, proxy: URL | undefined): Open {
-		// Destroying the dispatcher alone leaves a socket that is still connecting.
 		const connecting = new AbortController();
 		const socket = { signal: connecting.signal, timeout: 0 };
 		const toServer = { ...socket, rejectUnauthorized: this.rejectUnauthorized };
@@ -87,14 +100,6 @@ export class Connections {
 					...CLIENT,
 					connect: { ...toServer, lookup: this.addresses.lookup(guarded) },
 				});
-		return {
-			dispatcher,
-			close() {
-				dispatcher.destroy(CLOSED, () => {});
-				connecting.abort(CLOSED);
-			},
-		};
+		return { dispatcher, connecting };
 	}
 }
-
-const CLOSED = new Error('The connection is no longer needed');

@@ -166,7 +166,8 @@ export class Fetcher implements Http {
 		const { options, credential, signal } = this.setup;
 		const { purpose } = request;
 		const guarded = this.addresses.isGuarded(url, request.origin);
-		await signal.race(this.addresses.check(url, guarded, proxyFor(url) !== undefined));
+		const proxy = proxyFor(url);
+		await signal.race(this.addresses.check(url, guarded, proxy !== undefined));
 		const authorized = purpose === 'robots' ? { url, headers: {} } : authorize(url, request, credential);
 		const crawlDelayMs = await this.obeyRobots(authorized.url, guarded, request);
 		const conditional = conditionalHeaders(url, request.validators);
@@ -185,6 +186,7 @@ export class Fetcher implements Http {
 			wantsBody: (headers) => purpose !== 'article' || isHtmlType(headers['content-type']),
 			rank: request.rank,
 			guarded,
+			proxy,
 			gapMs: Math.max(options.hostDelayMs, crawlDelayMs),
 			stops: this.stops[purpose],
 		});

@@ -3,7 +3,7 @@ import { Failure } from '../model/failure';
 import type { Clock } from '../model/ports';
 import type { StopSignal } from '../model/stop-signal';
 import { DAY, SECOND } from '../model/time';
-import type { Connections } from './connections';
+import type { Connections, Route } from './connections';
 import { decompress } from './decompress';
 import { exchange, isHtmlType, isSuccess, type WireRequest, type WireResponse } from './exchange';
 import { noteResponse, waitForGap, withHostTurn } from './host-pacing';
@@ -11,9 +11,8 @@ import type { HostStops } from './host-stops';
 import { botChallenge, httpFailure, retryTime, SNIFFED_BYTES } from './http-failures';
 import { Places } from './places';
 
-export interface Hop extends WireRequest {
+export interface Hop extends WireRequest, Route {
 	rank: number;
-	guarded: boolean;
 	gapMs: number;
 	/** None for robots.txt, whose failure is reported for every URL of its host anyway. */
 	stops: HostStops | undefined;
@@ -124,7 +123,7 @@ export class HopSender {
 		// Every feed gets its first try before any gets a second.
 		const response = await this.places.run(hop.url, hop.rank + attempt * RETRY_RANK, () => {
 			this.signal.throwIfStopped();
-			const connection = this.connections.take(hop.url, hop.guarded);
+			const connection = this.connections.take(hop);
 			return exchange(connection, hop, this.signal).finally(() => noteResponse(hostname, hop.gapMs));
 		});
 		const { httpStatus, headers } = response;

@@ -18,9 +18,12 @@ const download = (url) =>
 		http.get(url, onResponse).on('error', reject);
 	});
 
+/** Like ours, their connections end with the run: none lasts from one real poll to the next. */
+const onEach = (urls, read) => () => Promise.all(urls.map(read)).finally(() => http.globalAgent.destroy());
+
 const peersOn = (urls) => ({
-	'rss-parser': () => Promise.all(urls.map((url) => new RssParser().parseURL(url))),
-	feedsmith: () => Promise.all(urls.map(async (url) => parseFeed(await download(url)))),
+	'rss-parser': onEach(urls, (url) => new RssParser().parseURL(url)),
+	feedsmith: onEach(urls, async (url) => parseFeed(await download(url))),
 });
 
 const node = (type, urls, parameters) => new TestNode(type, { feedUrls: urls.join('\n'), ...parameters });
