@@ -1,6 +1,7 @@
 const { once } = require('node:events');
 const net = require('node:net');
 const { Client } = require('pg');
+const { expectKnowsSample, openSample, OPTIONS, SETTINGS, VERSIONS } = require('../history/format-samples');
 const { describeStore } = require('../history/store-contract');
 const { startServer } = require('../support/feed-server');
 const { post, posts, rss } = require('../support/feeds');
@@ -28,6 +29,17 @@ async function watching(credential = postgres.credential, parameters = {}) {
 	);
 	return { server, node };
 }
+
+test.each(VERSIONS)('a table of format %s knows its items and stories again', async (version) => {
+	const sample = await openSample(version);
+	await query(`DROP TABLE IF EXISTS feedwatch_history; ${sample.read('postgres.sql')}`);
+	const node = watcher(
+		sample.feedUrls,
+		{ history: 'postgres', stateStoreName: 'sample', options: OPTIONS },
+		{ ...SETTINGS, credentials: { postgres: postgres.credential } },
+	);
+	await expectKnowsSample(node, sample);
+});
 
 test('several runs at once make the table', async () => {
 	await query('DROP TABLE IF EXISTS feedwatch_history');
