@@ -101,6 +101,7 @@ export class Preparation {
 			const message = redactorFor(task, run)(failure.message);
 			task.failure =
 				message === failure.message ? failure : new Failure(failure.status, message, failure.details);
+			run.unsavedFeeds++;
 		}
 		task.durationMs = Math.round(performance.now() - began);
 		if (run.options.fetchArticles) await this.articles.fetchFor(task, queueOf(task, run));
