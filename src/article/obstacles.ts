@@ -24,8 +24,12 @@ export function findWall(paragraphs: Paragraph[]): string | null {
 	const size = totalSize(paragraphs);
 	if (size > WALL_SIZE) return null;
 	const isMostly = (demand: RegExp): boolean => {
-		const other = totalSize(paragraphs.filter(({ text }) => !demand.test(text)));
-		return other < size * 0.7 && other < SHORT_POST_SIZE;
+		const limit = Math.min(size * 0.7, SHORT_POST_SIZE);
+		let other = 0;
+		for (const paragraph of paragraphs) {
+			if (other < limit && !demand.test(paragraph.text)) other += paragraph.size;
+		}
+		return other < limit;
 	};
 	if (isMostly(SCRIPT_DEMAND)) return OBSTACLES.script;
 	return isMostly(LOGIN_DEMAND) ? OBSTACLES.login : null;

@@ -6,7 +6,7 @@ import { collapseSpace, shorten, withoutControls } from './plain-text';
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 export function escapeHtml(text: string): string {
-	return text.replace(/[&<>"]/g, (character) => ESCAPES[character]);
+	return /[&<>"]/.test(text) ? text.replace(/[&<>"]/g, (character) => ESCAPES[character]) : text;
 }
 
 export function textToHtml(text: string): string {

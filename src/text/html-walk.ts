@@ -1,5 +1,6 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { flatCopy } from './flat-copy';
 import { HIDDEN_ELEMENTS, isKnownElement, MENTIONED_ELEMENTS } from './html-elements';
 
 /** Values are as written: read them with `attribute`. */
@@ -39,7 +40,7 @@ class Walk implements TokenizerCallbacks {
 	) {}
 
 	run(): void {
-		this.tokenizer.write(this.html);
+		this.tokenizer.write(flatCopy(this.html));
 		this.tokenizer.end();
 	}
 

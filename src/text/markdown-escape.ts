@@ -5,6 +5,7 @@ const LINKABLE = /^(?:https?:\/\/|mailto:|tel:)/i;
 
 /** "<" becomes an entity because some renderers ignore a backslash before it and pass the HTML through. */
 export function escapeInline(text: string): string {
+	if (!/[\\`*[\]~_&<]/.test(text)) return text;
 	return text.replace(ENTITY_START, '&amp;').replaceAll('<', '&lt;').replace(INLINE_SYNTAX, '\\$&');
 }
 

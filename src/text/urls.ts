@@ -1,8 +1,9 @@
 const TRACKING_PARAMETER =
 	/^(?:utm_\w*|mc_[ce]id|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|twclid|igshid|mkt_tok|_hsenc|_hsmi|_ga|_gl|(?:at|ns|pk|mtm)_(?:campaign|medium|source|mchannel|linkname|fee|kwd)|wt_mc|wt_zmc|ncid|ocid|cmpid|xtor)(?:=|$)/i;
 
-/** Sure to be valid, which spares most links the URL parser. */
-const PLAIN_URL = /^https?:\/\/(?:(?!xn--)[a-z\d-]{1,63}\.){1,10}[a-z]{2,63}(?:\/[!-~]*)?$/;
+/** The URL parser would give it back as it is. Most links are such, and are spared the cost. */
+const NORMAL_URL =
+	/^https?:\/\/(?:(?!xn--)[a-z\d-]{1,63}\.){1,10}[a-z]{2,63}(?!.*\/(?:\.|%2[eE]))\/[\w/.~%?=&#+,:@!$*;()-]*$/;
 const TIDY_URL = /^https?:\/\/[^\s@/\\]+(?:[/?#][^\s\p{Cc}]*)?$/u;
 
 export function parseHttpUrl(text: string, base?: string): URL | null {
@@ -13,7 +14,8 @@ export function parseHttpUrl(text: string, base?: string): URL | null {
 /** An absolute http(s) URL with no user or password, or null. */
 export function httpUrl(text: string | null | undefined, base?: string): string | null {
 	const trimmed = text?.trim();
-	const url = trimmed ? parseHttpUrl(trimmed, /^https?:\/\//.test(trimmed) ? undefined : base) : null;
+	if (!trimmed || NORMAL_URL.test(trimmed)) return trimmed || null;
+	const url = parseHttpUrl(trimmed, base);
 	if (!url) return null;
 	if (url.username || url.password) url.username = url.password = '';
 	return url.href;
@@ -23,7 +25,7 @@ export function httpUrl(text: string | null | undefined, base?: string): string 
 export function publishedUrl(text: string | null | undefined, base?: string): string | null {
 	const trimmed = text?.trim();
 	if (!trimmed) return null;
-	if (PLAIN_URL.test(trimmed) || (TIDY_URL.test(trimmed) && URL.parse(trimmed))) return trimmed;
+	if (NORMAL_URL.test(trimmed) || (TIDY_URL.test(trimmed) && URL.parse(trimmed))) return trimmed;
 	// Written without its scheme, an address would pass for a path on the feed's own site.
 	return httpUrl(trimmed.replace(/^(?=www\.[\w-]+\.[a-z])/i, 'https://'), base);
 }

@@ -1,4 +1,5 @@
 import { XMLParser, type X2jOptions } from 'fast-xml-parser';
+import { flatCopy } from '../../text/flat-copy';
 import { repairXml } from './repair';
 
 /** By lower-case name. Character references are not decoded. */
@@ -47,7 +48,7 @@ const parser = new XMLParser({
 
 function parse(xml: string): ParsedNode[] {
 	startTags = [];
-	return parser.parse(xml) as ParsedNode[];
+	return parser.parse(flatCopy(xml)) as ParsedNode[];
 }
 
 /**

@@ -51,7 +51,6 @@ function itemElement(raw: Buffer, scope: Scope): XmlElement {
 	const contentStart = raw.indexOf(GREATER_THAN) + 1;
 	const lastTag = raw.lastIndexOf(LESS_THAN);
 	const isClosed = /^<\/(?:[\w.-]+:)?(?:item|entry)\s*>$/i.test(raw.toString('latin1', lastTag));
-	// Decoded by itself: the parser reads a character at a time, which is slower in a slice of a string.
 	const content = raw.toString('utf8', contentStart, isClosed ? lastTag : undefined);
 	if (isNestedTooDeep(content)) throw new Error(TOO_DEEP);
 	return XmlElement.opened(raw.toString('utf8', 0, contentStart), content, scope);
