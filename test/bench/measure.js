@@ -1,3 +1,8 @@
+const { setTimeout: sleep } = require('node:timers/promises');
+
+/** Garbage collection and compiling go on after the work, and must not count against the next contender. */
+const AFTERMATH_MS = 100;
+
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** CPU of all threads, wall time, and the longest that the event loop stood still, in ms. */
@@ -13,9 +18,11 @@ async function measure(work, { watchesLoop = false } = {}) {
 	const timer = watchesLoop ? setInterval(tick, 2) : undefined;
 	const [startCpu, start] = [process.cpuUsage(), performance.now()];
 	const result = await work();
-	const [{ user, system }, wall] = [process.cpuUsage(startCpu), performance.now() - start];
+	const wall = performance.now() - start;
 	clearInterval(timer);
 	tick();
+	await sleep(AFTERMATH_MS);
+	const { user, system } = process.cpuUsage(startCpu);
 	return { cpu: (user + system) / 1000, wall, stall, peakRss, result };
 }
 
