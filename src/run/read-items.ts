@@ -8,12 +8,15 @@ import type { Reading, Sighting } from '../model/reading';
 import type { SeenItem } from '../model/record';
 import type { ItemRow } from '../model/rows';
 import { itemRow, summaryOf } from '../output/item-row';
+import { shorten } from '../text/plain-text';
 import { decide, newnessAt, seenIn } from './decision';
 import type { FeedTask, Success } from './feed-task';
 import type { Run } from './run-setup';
 import { redactorFor } from './secrets';
 
 const MAX_ERRORS = 10;
+/** It is repeated in every item. */
+const MAX_FEED_TITLE = 1000;
 
 export type BodyFacts = Pick<Reading, 'whole' | 'bodyHash' | 'validators' | 'conditional'>;
 
@@ -70,7 +73,12 @@ export async function readItems(
 	const maySkip = options.onlyNewItems && record.memory?.matchBy === options.matchBy;
 	const items = await sight(document, maySkip ? seen.byRaw : undefined, run, errors);
 
-	const details = redact({ format: document.format, title: document.title, siteUrl: document.siteUrl });
+	const { format, title, siteUrl } = redact({
+		format: document.format,
+		title: document.title,
+		siteUrl: document.siteUrl,
+	});
+	const details = { format, title: title && shorten(title, MAX_FEED_TITLE), siteUrl };
 	// A body with errors is read again each time, so that its row goes on reporting them.
 	const bodyHash = errors.length === 0 ? body.bodyHash : null;
 	const reading: Reading = {

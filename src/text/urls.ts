@@ -6,6 +6,9 @@ const NORMAL_URL =
 	/^https?:\/\/(?:(?!xn--)[a-z\d-]{1,63}\.){1,10}[a-z]{2,63}(?!.*\/(?:\.|%2[eE]))\/[\w/.~%?=&#+,:@!$*;()-]*$/;
 const TIDY_URL = /^https?:\/\/[^\s@/\\]+(?:[/?#][^\s\p{Cc}]*)?$/u;
 
+/** A base is copied into every link that is resolved against it. */
+const MAX_BASE_LENGTH = 2048;
+
 export function parseHttpUrl(text: string, base?: string): URL | null {
 	const url = URL.parse(text, base);
 	return url?.protocol === 'https:' || url?.protocol === 'http:' ? url : null;
@@ -15,7 +18,7 @@ export function parseHttpUrl(text: string, base?: string): URL | null {
 export function httpUrl(text: string | null | undefined, base?: string): string | null {
 	const trimmed = text?.trim();
 	if (!trimmed || NORMAL_URL.test(trimmed)) return trimmed || null;
-	const url = parseHttpUrl(trimmed, base);
+	const url = parseHttpUrl(trimmed, base && base.length <= MAX_BASE_LENGTH ? base : undefined);
 	if (!url) return null;
 	if (url.username || url.password) url.username = url.password = '';
 	return url.href;

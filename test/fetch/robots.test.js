@@ -1,8 +1,9 @@
+const { setTimeout: sleep } = require('node:timers/promises');
 const { gzipSync } = require('node:zlib');
 const { hang, html, redirect, startServer } = require('../support/feed-server');
 const { opml, posts, rss } = require('../support/feeds');
 const { deadUrl, inTurn, resolveNames, statuses, until } = require('../support/network');
-const { reader, setEnv } = require('../support/nodes');
+const { HOUR, reader, setEnv } = require('../support/nodes');
 
 const FEED = rss(posts(1, 2));
 const FORBID_ALL = 'User-agent: *\nDisallow: /';
@@ -125,6 +126,27 @@ test('a 5xx forbids for one run, at the cost of one request, and the rules are t
 	expect(statuses(await node.run())).toEqual([ALLOWED, ALLOWED]);
 	await node.run();
 	expect(site.paths()).toEqual(['/robots.txt', '/robots.txt', '/a', '/b', '/a', '/b']);
+});
+
+test('rules are fetched again after a day', async () => {
+	const site = await siteWith(inTurn([200, {}, ''], [200, {}, 'User-agent: *\nDisallow: /']));
+	const node = reader(site.url('/a'));
+	await node.run();
+	const now = performance.now.bind(performance);
+	const later = jest.spyOn(performance, 'now');
+	try {
+		for (const [hours, status] of [
+			[23, ALLOWED],
+			[25, FORBIDDEN],
+		]) {
+			later.mockImplementation(() => now() + hours * HOUR);
+			// The cache reads the clock at most once a millisecond.
+			await sleep(5);
+			expect(statuses(await node.run())).toEqual([status]);
+		}
+	} finally {
+		later.mockRestore();
+	}
 });
 
 test('runs at the same time share one request', async () => {

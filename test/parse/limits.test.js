@@ -50,3 +50,50 @@ test.each([
 	expect(titles).toEqual(['One']);
 	expect(feed.errors).toEqual([expect.stringMatching(/1 item could not be read/)]);
 });
+
+test.each([
+	['XML', `<rss><channel>${'<item><guid>1</guid></item>'.repeat(200_001)}</channel></rss>`],
+	['JSON', jsonOf(Array(200_001).fill('{"id":1}').join())],
+])('%s with over 200,000 items is refused', async (_, body) => {
+	expect((await read(body)).feed).toMatchObject({
+		status: 'too-large',
+		message: expect.stringMatching(/200,000 items/),
+	});
+});
+
+test.each([
+	['tags', rssOf('<a/>'.repeat(500_001), '<title>Two</title>')],
+	['attributes', atomOf(`<a${" b=''".repeat(500_001)}/>`, '<title>Two</title>')],
+	['lines', rssOf(`<description>${'a\r'.repeat(500_001)}</description>`, '<title>Two</title>')],
+	['JSON values', jsonOf({ id: 1, tags: Array(500_002).fill(0) }, { id: 2, title: 'Two' })],
+])('an item with over 500,000 %s costs only itself', async (_, body) => {
+	const { titles, feed } = await read(body);
+	expect(titles).toEqual(['Two']);
+	expect(feed.errors).toEqual([expect.stringMatching(/Item 1 .* 500,000/)]);
+});
+
+test('an item with megabytes of embedded picture is read', async () => {
+	const picture = `<img src="data:image/png;base64,${'QUJD'.repeat(2_000_000)}">`;
+	const { item } = await read(rssOf(`<description><![CDATA[${picture}<p>Text</p>]]></description>`));
+	expect(item.summary).toBe('Text');
+});
+
+test('what items take from their feed is bounded', async () => {
+	const names = Array.from({ length: 500 }, (_, index) => `Author ${index}`);
+	const title = 'Word '.repeat(5000);
+	const authors = names.map((name) => `<author><name>${name}</name></author>`).join('');
+	for (const body of [
+		atomOf('<id>1</id>').replace('Blog</title>', `${title}</title>${authors}`),
+		jsonOf({ id: 1 }).replace('"Blog"', `"${title}","authors":${JSON.stringify(names)}`),
+	]) {
+		const { item } = await read(body);
+		expect(item.authors).toEqual(names.slice(0, 100));
+		expect(item.feedTitle).toHaveLength(1000);
+	}
+});
+
+test('a very long link is not copied into relative ones', async () => {
+	const link = `<link>https://a.example/${'a'.repeat(3000)}</link>`;
+	const { item } = await read(rssOf(`${link}<description><![CDATA[<a href="#b">c</a>]]></description>`));
+	expect(item.contentHtml).toBe('<a>c</a>');
+});

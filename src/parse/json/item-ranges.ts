@@ -1,6 +1,7 @@
 import { Failure } from '../../model/failure';
 import { pauseIfBusy } from '../../model/pause';
 import { MAX_NESTING, TOO_DEEP } from '../nesting';
+import { checkItemCount } from '../size-limits';
 import { stringEnd } from './repair';
 
 export interface JsonRanges {
@@ -11,6 +12,7 @@ export interface JsonRanges {
 	whole: boolean;
 }
 
+const MAX_MEMBERS = 1000;
 const ITEMS = '"items"';
 const MORE_FOLLOWS = /\s*[,\]]/y;
 const [IN_FEED, IN_ITEMS, IN_ITEM] = [1, 2, 3];
@@ -70,14 +72,15 @@ class Structure {
 
 	comma(at: number): void {
 		if (this.brackets.length !== IN_FEED) return;
-		if (!this.inItems) this.ranges.members.push([this.memberStart, at]);
+		const { members } = this.ranges;
+		if (!this.inItems && members.length < MAX_MEMBERS) members.push([this.memberStart, at]);
 		this.inItems = false;
 		this.memberStart = at + 1;
 	}
 
 	/** An item with no start is kept as its last brace, which can't be parsed, so its loss is reported. */
 	private endItem(end: number): void {
-		this.ranges.items?.push([this.itemStart ?? end - 1, end]);
+		checkItemCount(this.ranges.items?.push([this.itemStart ?? end - 1, end]) ?? 0);
 		this.itemStart = undefined;
 	}
 }

@@ -13,12 +13,11 @@ import {
 	wholeNumber,
 	youTubeId,
 } from '../values';
+import { checkItemMarkup, inheritedAuthors } from '../size-limits';
 import { findJsonRanges } from './item-ranges';
 import { repairJson } from './repair';
 
 type Fields = Record<string, unknown>;
-
-const MAX_MEMBERS = 1000;
 
 function text(value: unknown): string | undefined {
 	return (typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '') || undefined;
@@ -56,7 +55,7 @@ function idOf(item: Fields, json: string): string | null {
 	return written?.[1] ?? String(item.id);
 }
 
-function readItem(json: string, feed: Fields, { url, extraFields }: ParseContext): FeedItem {
+function readItem(json: string, feedAuthors: string[], { url, extraFields }: ParseContext): FeedItem {
 	const item = parseObject(json);
 	const guid = idOf(item, json);
 	const link =
@@ -80,7 +79,7 @@ function readItem(json: string, feed: Fields, { url, extraFields }: ParseContext
 		descriptionHtml: plainAsHtml(decodeHTMLStrict(text(item.summary) ?? '')),
 		contentHtml: text(item.content_html) ?? plainAsHtml(item.content_text),
 		baseUrl: link ?? url,
-		authors: authors.length > 0 ? authors : authorsOf(feed),
+		authors: authors.length > 0 ? authors : inheritedAuthors(feedAuthors),
 		categories: distinct(list(item.tags).map(line)),
 		enclosures,
 		imageUrl:
@@ -107,9 +106,10 @@ export async function parseJsonFeed(
 ): Promise<FeedDocument | undefined> {
 	const { members, items, whole } = await findJsonRanges(view, start);
 	let feed: Fields = {};
-	for (const [from, to] of members.slice(0, MAX_MEMBERS)) {
+	for (const [from, to] of members) {
 		if (!/^\s*"(?:version|title|home_page_url|authors?)"/.test(view.slice(from, to))) continue;
 		try {
+			checkItemMarkup(bytes.subarray(from, to));
 			feed = { ...feed, ...parseObject(`{${bytes.toString('utf8', from, to)}}`) };
 		} catch {
 			// A damaged title is no reason to give up the items.
@@ -118,6 +118,7 @@ export async function parseJsonFeed(
 	const declared = /jsonfeed\.org/i.test(text(feed.version) ?? '');
 	// Many APIs answer with "items" too, so without the version they have to look the part.
 	if (!declared && !(items?.[0] && /"content_(?:html|text)"/.test(view.slice(...items[0])))) return undefined;
+	const feedAuthors = authorsOf(feed);
 	return {
 		format: 'json',
 		title: maybeHtmlToLine(text(feed.title) ?? '') || null,
@@ -125,6 +126,9 @@ export async function parseJsonFeed(
 		whole,
 		errors: [],
 		rawItems: (items ?? []).map(([from, to]) => bytes.subarray(from, to)),
-		parseItem: (raw) => readItem(raw.toString(), feed, context),
+		parseItem(raw: Buffer): FeedItem {
+			checkItemMarkup(raw);
+			return readItem(raw.toString(), feedAuthors, context);
+		},
 	};
 }

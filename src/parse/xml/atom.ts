@@ -3,6 +3,7 @@ import type { FeedItem } from '../../model/feed';
 import { htmlToLine, textToHtml } from '../../text/html-text';
 import { collapseSpace } from '../../text/plain-text';
 import { absoluteUrl } from '../../text/urls';
+import { inheritedAuthors } from '../size-limits';
 import type { XmlElement } from './element';
 import { findMedia, mediaDescription } from './media';
 import { alternateLink, dateOf, findAuthors, findCategories, htmlOf, lineOf, textOf } from './shared-fields';
@@ -46,14 +47,13 @@ function constructLine(element: XmlElement): string {
 	return collapseSpace(plainText(element));
 }
 
-function readItem(entry: XmlElement, feed: XmlElement): FeedItem {
+function readItem(entry: XmlElement, feedAuthors: string[]): FeedItem {
 	const guid = entry.first(['id'], textOf);
 	const link = alternateLink(entry.all('link')) ?? absoluteUrl(guid);
 	const updatedAt = entry.first(['updated', 'modified'], dateOf);
 	let authors = findAuthors(entry, ['author', 'dc:creator']);
-	for (const parent of [...entry.all('source'), feed]) {
-		if (authors.length === 0) authors = findAuthors(parent, ['author']);
-	}
+	for (const source of entry.all('source'))
+		if (authors.length === 0) authors = findAuthors(source, ['author']);
 	return {
 		guid,
 		title: entry.first(['title'], constructLine) ?? entry.first(['dc:title', 'media:title'], lineOf),
@@ -67,7 +67,7 @@ function readItem(entry: XmlElement, feed: XmlElement): FeedItem {
 		contentHtml: entry.first(['content'], constructHtml) ?? entry.first(['content:encoded'], htmlOf),
 		baseUrl:
 			(entry.all('content').at(0) ?? entry.all('summary').at(0) ?? entry).scope.base ?? link ?? entry.baseUrl,
-		authors,
+		authors: authors.length > 0 ? authors : inheritedAuthors(feedAuthors),
 		categories: findCategories(entry),
 		...findMedia(entry, entry.all('link'), link),
 	};
@@ -78,5 +78,8 @@ export const atom: XmlFormat = {
 	itemName: 'entry',
 	title: (feed) => feed.first(['title'], constructLine),
 	siteUrl: (feed) => alternateLink(feed.all('link')),
-	readItem,
+	itemReader(feed) {
+		const feedAuthors = findAuthors(feed, ['author']);
+		return (entry) => readItem(entry, feedAuthors);
+	},
 };

@@ -1,4 +1,5 @@
 import { pauseIfBusy } from '../../model/pause';
+import { checkItemCount } from '../size-limits';
 
 export interface ItemRanges {
 	/** Start and end offsets of the completed items. */
@@ -53,6 +54,7 @@ async function findTags(
 			if (!tag.closing) open.push(tag);
 			else if (open.length > 0) open.pop()!.partner = tags.length;
 			if (tags.push(tag) % 512 === 0) await pauseIfBusy();
+			checkItemCount(tags.length / 2);
 			continue;
 		}
 		const { nextEnd, nextStart } = match[0] === '<!--' ? comment : cdata;

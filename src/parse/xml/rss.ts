@@ -65,5 +65,5 @@ export const rss: XmlFormat = {
 	itemName: 'item',
 	title: (channel) => channel.first(['title', 'dc:title', 'itunes:title'], lineOf),
 	siteUrl: ownLink,
-	readItem,
+	itemReader: () => readItem,
 };

@@ -3,6 +3,7 @@ import type { FeedDocument, FeedItem, ParseContext } from '../../model/feed';
 import type { FeedFormat } from '../../model/rows';
 import { countOf } from '../../text/plain-text';
 import { isNestedTooDeep, TOO_DEEP } from '../nesting';
+import { checkItemMarkup } from '../size-limits';
 import { atom } from './atom';
 import { expandEntities } from './doctype';
 import { type Scope, XmlElement } from './element';
@@ -48,6 +49,7 @@ function headElement(source: string, root: XmlRoot, scope: Scope): XmlElement {
 }
 
 function itemElement(raw: Buffer, scope: Scope): XmlElement {
+	checkItemMarkup(raw);
 	const contentStart = raw.indexOf(GREATER_THAN) + 1;
 	const lastTag = raw.lastIndexOf(LESS_THAN);
 	const isClosed = /^<\/(?:[\w.-]+:)?(?:item|entry)\s*>$/i.test(raw.toString('latin1', lastTag));
@@ -107,6 +109,7 @@ export async function parseXmlFeed(
 		throw new Failure('not-a-feed', 'This is an RDF document, but not a feed. Check the URL.');
 	}
 	const head = headElement(headSource, root, scope);
+	const readItem = format.itemReader(head);
 
 	return {
 		format: root.format,
@@ -117,7 +120,7 @@ export async function parseXmlFeed(
 		rawItems: items.map(([start, end]) => bytes.subarray(start, end)),
 		parseItem(raw: Buffer): FeedItem {
 			const element = itemElement(raw, head.scope);
-			const item = format.readItem(element, head);
+			const item = readItem(element);
 			if (context.extraFields.length > 0) item.extra = extraElements(element, context.extraFields);
 			return item;
 		},

@@ -6,5 +6,5 @@ export interface XmlFormat {
 	itemName: string;
 	title(head: XmlElement): string | null;
 	siteUrl(head: XmlElement): string | null;
-	readItem(item: XmlElement, head: XmlElement): FeedItem;
+	itemReader(head: XmlElement): (item: XmlElement) => FeedItem;
 }
