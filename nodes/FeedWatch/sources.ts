@@ -1,4 +1,5 @@
 import type { IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
+import { MEGABYTE } from '../../src/model/bytes';
 import { SetupError } from '../../src/model/failure';
 import { pauseIfBusy } from '../../src/model/pause';
 import type { Source } from '../../src/run/run-setup';
@@ -18,7 +19,7 @@ async function attachedEntries(
 	for (const [name, { mimeType = '', fileName = '' }] of Object.entries(item.binary ?? {})) {
 		if (!LIST_TYPE.test(mimeType) && !LIST_FILE.test(fileName)) continue;
 		const bytes = await context.helpers.getBinaryDataBuffer(index, name);
-		if (bytes.length > MAX_FILE_MB * 1024 * 1024) {
+		if (bytes.length > MAX_FILE_MB * MEGABYTE) {
 			throw new SetupError(
 				`The attached list '${name}' is larger than ${MAX_FILE_MB} MB`,
 				'Attach a list of up to 10,000 feeds.',

@@ -1,9 +1,10 @@
 import type { IDataObject } from 'n8n-workflow';
+import { MEGABYTE } from '../../src/model/bytes';
 import { SetupError } from '../../src/model/failure';
 import type { HistoryStore, StoredRecords, StoreTransaction } from '../../src/model/ports';
 
 const VERSION = 1;
-const MAX_BYTES = 5 * 1024 * 1024;
+const MAX_BYTES = 5 * MEGABYTE;
 
 interface Overlap {
 	runs: number;

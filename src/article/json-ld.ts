@@ -1,14 +1,11 @@
 import { decodeHTML } from 'entities/decode';
+import type { ExtractedArticle } from '../model/article';
 import { isText, type PageElement } from './tree';
 
-export interface LinkedArticle {
-	title: string | null;
-	byline: string | null;
-	publishedAt: string | null;
-	siteName: string | null;
-	language: string | null;
-	imageUrl: string | null;
-}
+export type LinkedArticle = Pick<
+	ExtractedArticle,
+	'title' | 'byline' | 'publishedAt' | 'siteName' | 'language' | 'imageUrl'
+>;
 
 type Entity = Record<string, unknown>;
 

@@ -1,4 +1,5 @@
-const MEGABYTE = 1024 * 1024;
+import { MEGABYTE } from '../model/bytes';
+
 /** With one body that may finish, and two being decompressed and parsed, this makes about 150 MB. */
 const SHARED_BYTES = 48 * MEGABYTE;
 /** An ordinary feed never waits behind large ones. */

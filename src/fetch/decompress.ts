@@ -1,5 +1,6 @@
 import type { Transform } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
+import { MEGABYTE } from '../model/bytes';
 
 export interface Decompressed {
 	/** No more than the limit. */
@@ -33,7 +34,7 @@ function run(decoder: Transform, input: Buffer, limit: number): Promise<Decompre
 		const finish = (end: Decompressed['end']): void => {
 			decoder.destroy();
 			// Only a small body is worth keeping in part, as robots.txt is.
-			const kept = end === 'over-limit' ? Math.min(limit, 1024 * 1024) : size;
+			const kept = end === 'over-limit' ? Math.min(limit, MEGABYTE) : size;
 			resolve({ bytes: Buffer.concat(chunks.splice(0), kept), end });
 		};
 		decoder.on('data', (chunk: Buffer) => {

@@ -1,3 +1,4 @@
+import { MEGABYTE } from '../model/bytes';
 import type { FeedDocument, ParseContext } from '../model/feed';
 import { invalidEntry, type ListEntry, textEntries } from '../text/url-list';
 import { decodeText, toUtf8 } from './decode';
@@ -14,7 +15,7 @@ export type ParsedDocument =
 
 /** Servers print warnings before a feed, and DTDs can be long. */
 const MAX_PROLOG = 256 * 1024;
-const MAX_PAGE_BYTES = 2 * 1024 * 1024;
+const MAX_PAGE_BYTES = 2 * MEGABYTE;
 const ROOT =
 	/<!--[^]*?(?:-->|$)|<(script|textarea|pre|xmp)\b[^]*?(?:<\/\1|$)|<((?:[\w.-]+:)?(rss|feed|rdf|opml|html|head|body)|channel)(?:\s[^<>]*)?\/?>/gi;
 const JSON_FEED_START = /\{\s*"version"\s*:\s*"[^"]*jsonfeed\.org/;

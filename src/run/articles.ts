@@ -1,6 +1,7 @@
 import type * as Extractor from '../article/extract-article';
 import { articleLinks, type ArticleOutcome } from '../decide/queue';
 import { isHtmlType } from '../fetch/exchange';
+import { MEGABYTE } from '../model/bytes';
 import { asFailure, type Failure } from '../model/failure';
 import { pauseIfBusy } from '../model/pause';
 import type { HttpResponse } from '../model/ports';
@@ -71,7 +72,7 @@ export class Articles {
 		url.hash = '';
 		// What a feed may see on its own host is not what another feed may see there.
 		const key = `${url.hostname === access.origin.url.hostname ? access.origin.url.host : ''} ${access.login?.user ?? ''} ${comparable(url.href)}`;
-		const maxBytes = Math.min(MAX_PAGE_MB, run.options.maxResponseMb) * 1024 * 1024;
+		const maxBytes = Math.min(MAX_PAGE_MB, run.options.maxResponseMb) * MEGABYTE;
 		const page =
 			this.pages.get(key) ??
 			run.signal

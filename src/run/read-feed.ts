@@ -1,5 +1,6 @@
 import { NO_INTAKE } from '../decide/intake';
 import { afterUnchangedRead, validatorsToSend } from '../decide/validators';
+import { MEGABYTE } from '../model/bytes';
 import { Failure } from '../model/failure';
 import type { HttpResponse } from '../model/ports';
 import type { FeedMemory } from '../model/record';
@@ -14,8 +15,6 @@ import type { Run } from './run-setup';
 import { redactorFor } from './secrets';
 
 export type Found = { success: Success } | { entries: ListEntry[] };
-
-const MEGABYTE = 1024 * 1024;
 
 function unchanged(memory: FeedMemory, response: HttpResponse, conditional: boolean, now: number): Success {
 	const notModified = response.httpStatus === 304;
