@@ -22,6 +22,9 @@ const WRAPPER = /^[[("'`<“”„‘’«]+|(?<=[^"'`>“”‘’»])["'`>“�
 const MARKDOWN_LINK = /\[[^[\]]*\]\((https?:(?:[^\s[\]]|\[\])+?)\)(?=[\s,;.]|$)/g;
 /** "Name,https://…" is a row of a table, where the same delimiter also ends the URL. */
 const LABELLED_ROW = /^(?:"[^"]*"|[^,;|/"]*)([,;|])"?https?:\/\//i;
+/** "https://…/feed.xml,Name". Paths such as "/rss,news.xml" exist, so the URL must plainly have ended. */
+const URL_THEN_LABEL =
+	/^(https?:\/\/[^\s?,;|]+(?:\.(?:xml|rss|atom|json)|\/(?:feed|rss|atom)(?:\/|(?=.\p{Lu}))))[,;|](?=\p{L}[^\s=/.]*(?:\s|$))/u;
 const NOT_AN_ENTRY = /^(?:#|\/\/\s|```|[[\]],?$)/;
 /** Most lines are this, and need none of the tidying. */
 const LONE_URL = /^https?:\/\/[\w./:?=&%~-]*[\w/]$/;
@@ -69,6 +72,7 @@ function unwrap(token: string): string {
 
 function lineEntries(line: string, delimiter = LABELLED_ROW.exec(line)?.[1]): ListEntry[] {
 	const tokens = (delimiter ? tableRows(line, delimiter).flat().join(' ') : line)
+		.replace(URL_THEN_LABEL, '$1 ')
 		.replace(MARKDOWN_LINK, ' $1 ')
 		.replace(/\s#\s.*/, '')
 		.split(SEPARATOR)

@@ -60,3 +60,15 @@ test('a user and password are kept apart from the URL, valid or not', () => {
 test.each(['just words', 'kim@a.example', 'file:///feed.xml', 'https://'])('%s is invalid', (text) => {
 	expect(listEntries(text)).toMatchObject([{ valid: false }]);
 });
+
+test.each([
+	['https://a.example/feed,Name', 'https://a.example/feed'],
+	['https://a.example/feed.xml,my blog', 'https://a.example/feed.xml'],
+	['https://a.example/rss/;Other;tech', 'https://a.example/rss/'],
+	['https://a.example/rss,news.xml'],
+	['https://a.example/rss,news'],
+	['https://a.example/feed.xml;jsessionid=1'],
+	['https://a.example/?file=feed.xml,Name'],
+])('a label ends a URL only where that is plain: %s', (...[line, url = line]) => {
+	expect(listEntries(line)).toEqual([{ url, valid: true }]);
+});
