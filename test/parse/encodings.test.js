@@ -32,3 +32,13 @@ test.each([
 ])('%s', async (_, body, contentType, title) => {
 	expect((await read(body, { contentType })).titles).toEqual([title]);
 });
+
+test.each([
+	['shift_jis', '\x93\xfa\x96\x7b', '\x93'],
+	['iso-2022-jp', '\x1b$BF|K\\\x1b(B', '\x1b$BF'],
+])('a %s body that ends within a character leaves nothing for the next', async (charset, title, cut) => {
+	const contentType = `application/xml; charset=${charset}`;
+	const body = rssOf(`<title>${title}</title>`);
+	await read(Buffer.from(body + cut, 'latin1'), { contentType });
+	expect((await read(Buffer.from(body, 'latin1'), { contentType })).titles).toEqual(['日本']);
+});

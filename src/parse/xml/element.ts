@@ -146,6 +146,8 @@ export class XmlElement {
 	private narrow(outer: Scope): Scope {
 		const namespaces = withDeclarations(outer.namespaces, this.attributes, outer.home);
 		const base = httpUrl(this.attribute('xml:base'), outer.base ?? outer.documentUrl) ?? outer.base;
-		return namespaces === outer.namespaces && base === outer.base ? outer : { ...outer, namespaces, base };
+		return namespaces === outer.namespaces && base === outer.base
+			? outer
+			: { home: outer.home, namespaces, base, documentUrl: outer.documentUrl };
 	}
 }

@@ -32,9 +32,11 @@ function enclosureOf(element: XmlElement, urlAttribute: string, lengthAttribute:
 	);
 }
 
+const width = (image: XmlElement): number => wholeNumber(image.attribute('width')) ?? 0;
+const numberOf = (element: XmlElement): number | null => wholeNumber(element.text);
+
 function widest(images: XmlElement[]): string | null {
 	if (images.length === 0) return null;
-	const width = (image: XmlElement): number => wholeNumber(image.attribute('width')) ?? 0;
 	for (const image of images.toSorted((a, b) => width(b) - width(a))) {
 		const url = publishedUrl(image.attribute('url'), image.baseUrl);
 		// WordPress lists the author's avatar as media.
@@ -89,7 +91,6 @@ export function findMedia(
 			(!enclosure.type && !content.attribute('duration') && !!content.attribute('width'))
 		);
 	});
-	const number = (element: XmlElement): number | null => wholeNumber(element.text);
 	return {
 		// Media RSS mostly repeats the enclosure or adds pictures, so it counts only where it is the media.
 		enclosures:
@@ -112,8 +113,8 @@ export function findMedia(
 			durationSecs:
 				item.first(['itunes:duration'], (element) => durationSecs(element.text)) ??
 				durationSecs(contents.find((content) => content.attribute('duration'))?.attribute('duration')),
-			episode: item.first(['itunes:episode', 'podcast:episode'], number),
-			season: item.first(['itunes:season', 'podcast:season'], number),
+			episode: item.first(['itunes:episode', 'podcast:episode'], numberOf),
+			season: item.first(['itunes:season', 'podcast:season'], numberOf),
 			videoId: item.first(['yt:videoid'], (element) => element.text) ?? youTubeId(link),
 		}),
 	};

@@ -5,11 +5,11 @@ import { findMedia, mediaDescription } from './media';
 import { alternateLink, dateOf, findAuthors, findCategories, htmlOf, lineOf, textOf } from './shared-fields';
 import type { XmlFormat } from './xml-format';
 
+const linkOf = (link: XmlElement): string | null =>
+	publishedUrl(link.text || link.attribute('href'), link.baseUrl);
+
 function ownLink(parent: XmlElement): string | null {
-	return (
-		parent.first(['link'], (link) => publishedUrl(link.text || link.attribute('href'), link.baseUrl)) ??
-		alternateLink(parent.all('atom:link'))
-	);
+	return parent.first(['link'], linkOf) ?? alternateLink(parent.all('atom:link'));
 }
 
 function permalink(item: XmlElement): string | null {

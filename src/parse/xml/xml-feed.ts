@@ -36,7 +36,7 @@ function rootElement(startTag: string, root: XmlRoot, documentUrl: string): XmlE
 	const namespaces = {
 		declared: new Map([['', ''], ...[...element.scope.namespaces.declared].filter(([prefix]) => prefix)]),
 	};
-	return new XmlElement(element.tag, {}, '', { ...element.scope, namespaces });
+	return new XmlElement(element.tag, {}, '', { home, namespaces, base: element.scope.base, documentUrl });
 }
 
 /** The channel or feed element, holding all but the items. */
