@@ -84,11 +84,14 @@ async function fullReads(publishers) {
 			const { summary } = await node('feedWatch', urls, { options: { hostDelayMs: 0, ...options } }).run();
 			assert.equal(summary.feedsOk, urls.length);
 		};
-		const { raw, standard, ...peers } = await compare({
-			raw: read({ sanitizeHtml: false, maxItemsPerFeed: 10_000 }),
-			standard: read({}),
-			...peersOn(urls),
-		});
+		const { raw, standard, ...peers } = await compare(
+			{
+				raw: read({ sanitizeHtml: false, maxItemsPerFeed: 10_000 }),
+				standard: read({}),
+				...peersOn(urls),
+			},
+			{ rounds: 15 },
+		);
 		reportRatio(`Full read, ${name}, sanitizeHtml off (CPU)`, { ours: raw, ...peers }, 'cpu', 1.5);
 		reportRatio(
 			`Full read, ${name}, defaults (CPU)`,
