@@ -1,3 +1,4 @@
+import { groupBy } from '../model/group-by';
 import type { MatchBy } from '../model/options';
 import type { Sighting } from '../model/reading';
 import type { Fingerprint, SeenItem } from '../model/record';
@@ -44,12 +45,6 @@ const JUST_EDITED: Rule[] = [
 	(print) => ownLink(print) && `${print.id} ${print.link}`,
 	(print) => print.title && print.text && `${print.id} ${print.title} ${print.text}`,
 ];
-
-function groupBy<T, K>(values: T[], keyOf: (value: T) => K): Map<K, T[]> {
-	const groups = new Map<K, T[]>();
-	for (const value of values) if (!groups.get(keyOf(value))?.push(value)) groups.set(keyOf(value), [value]);
-	return groups;
-}
 
 /** Link, title and date have all changed, with the text standing in for any that is missing. */
 function isAnotherItem(now: Fingerprint, before: Fingerprint): boolean {

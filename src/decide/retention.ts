@@ -1,7 +1,7 @@
 import type { Fingerprint, SeenItem } from '../model/record';
 import type { Match } from './identity';
 
-export const MAX_EARLIER_ITEMS = 5000;
+const MAX_EARLIER_ITEMS = 5000;
 
 /** An older version stays beside the new one, in case a cache serves it again. */
 function differsInName(a: Fingerprint, b: Fingerprint): boolean {

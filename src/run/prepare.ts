@@ -11,7 +11,7 @@ import type { Run, Source } from './run-setup';
 import { redactorFor } from './secrets';
 import { queueOf } from './settle';
 
-export const MAX_FEEDS = 10_000;
+const MAX_FEEDS = 10_000;
 const MAX_LIST_DEPTH = 3;
 
 const INVALID_URL = new Failure(

@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities/decode';
+import { groupBy } from '../../model/group-by';
 import { escapeHtml, withoutExtraEscaping } from '../../text/html-text';
 import { withoutControls } from '../../text/plain-text';
 import { httpUrl } from '../../text/urls';
@@ -18,6 +19,7 @@ const SECTIONS = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|<!--[^]*?(?:-->|$)/;
 const TAG = /<\/?[a-z][^<>]*>/i;
 const NONE: readonly XmlElement[] = [];
 
+const nameOf = (element: XmlElement): string => element.name;
 const decode = (text: string): string => (text.includes('&') ? decodeHTMLStrict(text) : text);
 
 /** Character data at even places, CDATA at odd ones. */
@@ -70,12 +72,7 @@ export class XmlElement {
 	}
 
 	all(name: string): readonly XmlElement[] {
-		if (!this.childrenByName) {
-			this.childrenByName = new Map();
-			for (const child of this.children) {
-				if (!this.childrenByName.get(child.name)?.push(child)) this.childrenByName.set(child.name, [child]);
-			}
-		}
+		this.childrenByName ??= groupBy(this.children, nameOf);
 		return this.childrenByName.get(name) ?? NONE;
 	}
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/group-by';
 import type { XmlElement } from './element';
 
 const MAX_DEPTH = 6;
@@ -15,8 +16,7 @@ function valueOf(element: XmlElement, depth: number): unknown {
 		if (!name.startsWith('xmlns')) fields.set(name, element.attribute(name));
 	}
 	if (fields.size === 0 && children.length === 0) return element.text;
-	const byTag = new Map<string, XmlElement[]>();
-	for (const child of children) if (!byTag.get(child.tag)?.push(child)) byTag.set(child.tag, [child]);
+	const byTag = groupBy(children, (child) => child.tag);
 	for (const [tag, alike] of byTag) fields.set(tag, oneOrMany(alike, depth + 1));
 	if (children.length === 0 && element.text)
 		fields.set(fields.has('value') ? '#text' : 'value', element.text);
