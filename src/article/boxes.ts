@@ -43,12 +43,13 @@ export async function withoutServiceBoxes(
 	body: Body,
 	paragraphs: Paragraph[],
 ): Promise<Paragraph[]> {
-	const size = await sumPerElement(page, paragraphs, (paragraph) => paragraph.size);
 	const isStandIn = ({ size, text }: Paragraph): boolean => size < MAX_BOX_SIZE && EMBED_NOTICE.test(text);
 	const cues = [
 		...(await select(page.elements.slice(body.start, body.end + 1), asksForInput)),
 		...(await select(body.paragraphs, isStandIn)).map(({ block }) => block),
 	];
+	if (cues.length === 0) return paragraphs;
+	const size = await sumPerElement(page, paragraphs, (paragraph) => paragraph.size);
 	const limit = Math.min(MAX_BOX_SIZE, totalSize(paragraphs) / 4);
 	const boxes = new Set<PageElement>();
 	await visitEach(cues, (cue) => {

@@ -21,15 +21,21 @@ function styleOf({ tag, attributes }: PageElement): string {
 	return `${tag}.${firstClass.replace(/\d+/g, '')}`;
 }
 
-/** Per element, a number that is the same for elements that the page's template made alike. */
-function findTemplates({ page }: Layout): Promise<number[]> {
-	const known = new Map<string, number>();
-	return inherit(page, -1, (element, outerTemplate) => {
-		const key = `${outerTemplate} ${styleOf(element)}`;
-		const template = known.get(key) ?? known.size;
-		known.set(key, template);
+/** Gives a number that is the same for elements that the page's template made alike. */
+type TemplateOf = (element: PageElement) => number;
+
+function templateNumbering(): TemplateOf {
+	const byStyle = new Map<string, number>();
+	const byElement = new Map<PageElement, number>();
+	return function templateOf(element): number {
+		let template = byElement.get(element);
+		if (template !== undefined) return template;
+		const key = `${element.parent && templateOf(element.parent)} ${styleOf(element)}`;
+		template = byStyle.get(key) ?? byStyle.size;
+		byStyle.set(key, template);
+		byElement.set(element, template);
 		return template;
-	});
+	};
 }
 
 function findClutter({ page, roles }: Layout, core: PageElement): Promise<Body['clutter']> {
@@ -45,12 +51,12 @@ function findClutter({ page, roles }: Layout, core: PageElement): Promise<Body['
 }
 
 /** A block whose template holds more of the prose than any other. */
-async function findTypicalBlock(prose: Paragraph[], templates: number[]): Promise<PageElement | undefined> {
+async function findTypicalBlock(prose: Paragraph[], templateOf: TemplateOf): Promise<PageElement | undefined> {
 	const sums = new Map<number, number>();
 	let typical: PageElement | undefined;
 	let largest = 0;
 	await visitEach(prose, (paragraph) => {
-		const template = templates[paragraph.block.index];
+		const template = templateOf(paragraph.block);
 		const sum = (sums.get(template) ?? 0) + proseValue(paragraph);
 		sums.set(template, sum);
 		if (sum > largest) [typical, largest] = [paragraph.block, sum];
@@ -68,7 +74,8 @@ async function findContinuations(
 	prose: Paragraph[],
 ): Promise<Paragraph[]> {
 	const { page, roles, headline } = layout;
-	const templates = await findTemplates(layout);
+	if (prose.every(({ owner }) => contains(core, owner))) return [];
+	const templateOf = templateNumbering();
 	const joints = await inherit(page, page.root, (element, outer) =>
 		contains(element, core) ? element : outer,
 	);
@@ -80,7 +87,7 @@ async function findContinuations(
 		byJoint.set(joint, group);
 	});
 	const inCore = byJoint.get(core) ?? [];
-	const typical = await findTypicalBlock(inCore, templates);
+	const typical = await findTypicalBlock(inCore, templateOf);
 	if (!typical) return [];
 
 	const found: Paragraph[][] = [];
@@ -107,7 +114,7 @@ async function findContinuations(
 			group,
 			({ block }) =>
 				(isDeclared && isAdjacent) ||
-				templates[block.index] === templates[typical.index] ||
+				templateOf(block) === templateOf(typical) ||
 				isNeighbour(block),
 		);
 		found.push(accepted);

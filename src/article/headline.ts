@@ -32,7 +32,10 @@ export async function findHeadline(paragraphs: Paragraph[], titles: string[]): P
 		const { tag } = paragraph.block;
 		const isLink = paragraph.linkSize > 0;
 		const prominence = tag === 'h1' ? 0.5 : HEADINGS.has(tag) ? 0.2 : 0;
-		const score = likeness(paragraph) + prominence - (isLink ? 0.15 : 0);
+		const scoreFor = (resemblance: number): number => resemblance + prominence - (isLink ? 0.15 : 0);
+		// Once a good headline is found, few paragraphs are worth splitting into words.
+		if (scoreFor(1) <= bestScore) return;
+		const score = scoreFor(likeness(paragraph));
 		if (score > bestScore) [headline, bestScore] = [paragraph, score];
 	});
 	return headline;

@@ -37,6 +37,7 @@ function findLead(layout: Layout, declarations: Declarations, body: Body, kept: 
 	if (!headline || !first) return [];
 	const start = paragraphs.indexOf(headline) + 1;
 	const between = paragraphs.slice(start, Math.min(paragraphs.indexOf(first), start + REACH));
+	if (between.length === 0) return [];
 	const isDescription = descriptionTest(declarations);
 	const isNamedLead = (element: PageElement): boolean => isLeadName(nameOf(element));
 	const isShared = (element: PageElement): boolean =>

@@ -83,6 +83,8 @@ class ParagraphCollector implements Visitor {
 	}
 
 	text(node: PageText): void {
+		// Most of a page's text nodes are the indentation of its markup.
+		if (this.preDepth === 0 && !/\S/.test(node.text)) return this.addSpace(' ');
 		const text =
 			this.preDepth > 0
 				? node.text.replaceAll('\r\n', '\n')

@@ -66,6 +66,7 @@ async function findLinkBoxes({ page }: Layout, body: Body, paragraphs: Paragraph
 /** A post that is mostly links keeps them, provided that they are in its own flow of text. */
 async function dropSiteLinks(layout: Layout, body: Body, paragraphs: Paragraph[]): Promise<Paragraph[]> {
 	const links = await select(paragraphs, isSiteLink);
+	if (links.length === 0) return paragraphs;
 	const inFlow = links.filter(
 		({ block }) => block === body.core || block.tag === 'p' || block.tag === 'li' || block.tag === 'dt',
 	);
