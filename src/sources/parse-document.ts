@@ -1,4 +1,5 @@
 import type { FeedDocument, ParseContext } from '../model/feed';
+import { byteView } from '../text/byte-view';
 import { invalidEntry, type ListEntry, textEntries } from './lists/url-list';
 import { decodeText, toUtf8, type Utf8Body } from './decode';
 import { parseJsonFeed } from './json/json-feed';
@@ -54,7 +55,7 @@ async function parseJson(...parameters: Parameters<typeof parseJsonFeed>): Promi
 }
 
 async function parseUtf8(bytes: Buffer, context: ParseContext): Promise<ParsedDocument> {
-	const view = bytes.toString('latin1');
+	const view = byteView(bytes);
 	const jsonStart = /^(?:\xef\xbb\xbf|\s){0,4096}(?=\{)/.exec(view)?.[0].length;
 	if (jsonStart !== undefined) return parseJson(bytes, view, jsonStart, context);
 	const root = findRoot(view);
