@@ -49,10 +49,10 @@ export function readSettings(properties: INodeProperties[], valueOf: (name: stri
 		checkedValue(described(name)!, valueOf(name) ?? described(name)!.default);
 	const settings: Settings = {
 		options: {
-			...readOptions(described('options')!, (valueOf('options') ?? {}) as Record<string, unknown>),
 			onlyNewItems: !described('onlyNewItems') || checked('onlyNewItems') === true,
 			fetchArticles: checked('fetchArticles') === true,
 			allowPlatformFeeds: checked('allowPlatformFeeds') === true,
+			...readOptions(described('options')!, (valueOf('options') ?? {}) as Record<string, unknown>),
 		},
 		history: checked('history') as HistoryKind,
 		storeName: (checked('stateStoreName') as string) || null,

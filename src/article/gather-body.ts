@@ -51,7 +51,10 @@ function findClutter({ page, roles }: Layout, core: PageElement): Promise<Body['
 }
 
 /** A block whose template holds more of the prose than any other. */
-async function findTypicalBlock(prose: Paragraph[], templateOf: TemplateOf): Promise<PageElement | undefined> {
+async function findTypicalBlock(
+	prose: Paragraph[],
+	templateOf: TemplateOf,
+): Promise<PageElement | undefined> {
 	const sums = new Map<number, number>();
 	let typical: PageElement | undefined;
 	let largest = 0;
@@ -113,9 +116,7 @@ async function findContinuations(
 		const accepted = await select(
 			group,
 			({ block }) =>
-				(isDeclared && isAdjacent) ||
-				templateOf(block) === templateOf(typical) ||
-				isNeighbour(block),
+				(isDeclared && isAdjacent) || templateOf(block) === templateOf(typical) || isNeighbour(block),
 		);
 		found.push(accepted);
 		if (accepted.length < group.length / 2) isAdjacent = false;

@@ -93,7 +93,10 @@ export class Sanitizer implements HtmlVisitor {
 			this.output += '<br>';
 			this.owesBreak = false;
 		}
-		this.output += /[<>]/.test(source) ? source.replaceAll('<', '&lt;').replaceAll('>', '&gt;') : source;
+		this.output +=
+			source.includes('<') || source.includes('>')
+				? source.replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+				: source;
 	}
 
 	finish(): string {

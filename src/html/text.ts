@@ -1,7 +1,7 @@
 import { decodeHTML, decodeHTMLStrict } from 'entities/decode';
 import { type Tag, tagNamed } from './tags';
 import { type HtmlVisitor, walkHtml } from './walk';
-import { collapseSpace, shorten, withoutControls } from '../text/plain-text';
+import { collapseSpace, shorten, withoutControls, withSingleSpaces } from '../text/plain-text';
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
@@ -42,15 +42,12 @@ function decode(source: string): string {
 export class LineWriter implements HtmlVisitor {
 	done = false;
 	private line = '';
-	private nextCheck: number;
+	private takesSpace = false;
 
-	constructor(private readonly limit: number) {
-		// Some of it will be white space, and a check that comes too soon is wasted.
-		this.nextCheck = limit * 1.1;
-	}
+	constructor(private readonly limit: number) {}
 
 	open({ gap }: Tag): void {
-		if (gap) this.line += ' ';
+		if (gap) this.add(' ');
 	}
 
 	close(tag: Tag): void {
@@ -58,16 +55,19 @@ export class LineWriter implements HtmlVisitor {
 	}
 
 	text(source: string): void {
-		this.line += decode(source);
-		if (this.line.length <= this.nextCheck) return;
-		const collapsed = collapseSpace(this.line);
-		this.done = collapsed.length > this.limit;
-		if (this.done) this.line = collapsed;
-		this.nextCheck = this.line.length * 1.2;
+		this.add(source === '\n' ? ' ' : withSingleSpaces(decode(source)));
 	}
 
 	finish(): string {
-		return shorten(this.done ? this.line : collapseSpace(this.line), this.limit);
+		return shorten(this.line.trimEnd(), this.limit);
+	}
+
+	private add(piece: string): void {
+		const kept = !this.takesSpace && piece.startsWith(' ') ? piece.slice(1) : piece;
+		if (kept === '') return;
+		this.line += kept;
+		this.takesSpace = !kept.endsWith(' ');
+		this.done = this.line.length > this.limit + ' '.length;
 	}
 }
 

@@ -11,6 +11,7 @@ export interface TokenHandler {
 	/** The tag is written from offset `from` up to `to`. */
 	startTag(tag: Tag, attributes: Attributes, selfClosing: boolean, from: number, to: number): void;
 	endTag(tag: Tag): void;
+	/** Character references are not decoded. */
 	text(source: string): void;
 }
 
@@ -35,17 +36,17 @@ export class HtmlTokenizer implements TokenizerCallbacks {
 	private attributeValue = '';
 	private attributeCount = 0;
 
-	/**
-	 * A `page` is read as browsers read it. In a `fragment` from a feed, `<script/>` is empty as in XML, and
-	 * text keeps its character references.
-	 */
+	/** A `page` is read as browsers read it. In a `fragment` from a feed, `<script/>` is empty as in XML. */
 	constructor(
 		private readonly html: string,
-		private readonly kind: 'page' | 'fragment',
+		kind: 'page' | 'fragment',
 		private readonly handler: TokenHandler,
 	) {
-		const isPage = kind === 'page';
-		this.tokenizer = new Tokenizer({ decodeEntities: isPage, recognizeSelfClosing: !isPage }, this);
+		// When it has no references to decode, it skips through text and attribute values.
+		this.tokenizer = new Tokenizer(
+			{ decodeEntities: false, recognizeSelfClosing: kind === 'fragment' },
+			this,
+		);
 	}
 
 	/** Reads the next piece of the HTML. */
@@ -73,10 +74,6 @@ export class HtmlTokenizer implements TokenizerCallbacks {
 		if (start >= 0) this.handler.text(this.slice(start, end));
 	}
 
-	ontextentity(codePoint: number): void {
-		this.handler.text(String.fromCodePoint(codePoint));
-	}
-
 	onopentagname(start: number, end: number): void {
 		this.tag = tagNamed(this.slice(start, end));
 		this.tagStart = this.origin + start - 1;
@@ -93,17 +90,11 @@ export class HtmlTokenizer implements TokenizerCallbacks {
 		if (this.attributeValue.length <= MAX_ATTRIBUTE_LENGTH) this.attributeValue += this.slice(start, end);
 	}
 
-	onattribentity(codePoint: number): void {
-		if (this.attributeValue.length <= MAX_ATTRIBUTE_LENGTH)
-			this.attributeValue += String.fromCodePoint(codePoint);
-	}
-
 	onattribend(): void {
 		const { attributeName: name, attributeValue: value } = this;
 		if (this.attributeCount > MAX_ATTRIBUTES || value.length > MAX_ATTRIBUTE_LENGTH) return;
 		if (this.attributes?.has(name)) return;
-		const isEncoded = this.kind === 'fragment' && value.includes('&');
-		(this.attributes ??= new Map()).set(name, isEncoded ? decodeHTMLAttribute(value) : value);
+		(this.attributes ??= new Map()).set(name, value.includes('&') ? decodeHTMLAttribute(value) : value);
 	}
 
 	onopentagend(last: number): void {
@@ -122,11 +113,13 @@ export class HtmlTokenizer implements TokenizerCallbacks {
 		return this.handler.inForeignContent ?? false;
 	}
 
+	onattribentity(): void {}
 	oncdata(): void {}
 	oncomment(): void {}
 	ondeclaration(): void {}
 	onend(): void {}
 	onprocessinginstruction(): void {}
+	ontextentity(): void {}
 
 	private emitStartTag(selfClosing: boolean, last: number): void {
 		const { tag, attributes = NO_ATTRIBUTES, tagStart } = this;

@@ -1,3 +1,4 @@
+import { decodeHTML } from 'entities/decode';
 import { OpenElements } from './open-elements';
 import { type Tag, tagSet } from './tags';
 import { type Attributes, NO_ATTRIBUTES, type TokenHandler } from './tokenizer';
@@ -9,6 +10,9 @@ const MAX_TEXT_NODE_LENGTH = 32_768;
 
 /** Pages omit, repeat and misplace these, so their attributes are kept and their structure is not. */
 const FRAME_TAGS = tagSet('html head body');
+
+/** What these hold is taken as written. */
+const LITERAL_TAGS = tagSet('iframe noembed noframes plaintext script style xmp');
 
 const isForeign = ({ name }: Tag): boolean => name === 'svg' || name === 'math';
 
@@ -60,7 +64,9 @@ export class TreeBuilder implements TokenHandler {
 		this.open.close(tag);
 	}
 
-	text(text: string): void {
+	text(source: string): void {
+		const isLiteral = LITERAL_TAGS.has(this.current.tag) && !this.inForeignContent;
+		const text = isLiteral || !source.includes('&') ? source : decodeHTML(source);
 		const last = this.current.children.at(-1);
 		if (last && isText(last) && last.text.length < MAX_TEXT_NODE_LENGTH) last.text += text;
 		else {

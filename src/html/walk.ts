@@ -158,7 +158,7 @@ class Visitors implements HtmlVisitor {
 /** Shows the tags and visible text of any HTML to each visitor, in order and in one pass. */
 export function walkHtml(html: string, ...visitors: HtmlVisitor[]): void {
 	if (visitors.length === 0) return;
-	const all = new Visitors(visitors);
+	const all = visitors.length === 1 ? visitors[0] : new Visitors(visitors);
 	if (html.length > MAX_TEXT_LENGTH || html.includes('<')) new Walk(html, all).run();
-	else if (html) all.text(html);
+	else if (html) all.text?.(html);
 }

@@ -104,9 +104,6 @@ export function redactorFor(feed: Feed, setup: WebSetup): Redact {
 
 /** For its URL and messages, where a list that was sent a secret may have put it. */
 export function urlRedactorFor(feed: Feed, setup: WebSetup): Redact {
-	return (
-		lineage(feed)
-			.map((each) => redactorFor(each, setup))
-			.find((redact) => redact !== UNCHANGED) ?? UNCHANGED
-	);
+	const redact = redactorFor(feed, setup);
+	return redact === UNCHANGED && feed.list ? urlRedactorFor(feed.list, setup) : redact;
 }

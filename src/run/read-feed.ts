@@ -192,6 +192,6 @@ export async function readFeed(
 	};
 	if (result.kind === 'unchanged')
 		return { read: Object.assign(result, requested, { changedAt: memory!.changedAt }) };
-	const read = { ...toFullRead(result, collected), ...requested, isBackfill: request.pages > 1, replay };
+	const read = { isBackfill: request.pages > 1, replay, ...requested, ...toFullRead(result, collected) };
 	return { read, index: collected.index };
 }

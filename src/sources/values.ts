@@ -53,6 +53,7 @@ export function toEnclosure(
 }
 
 export function distinctEnclosures(enclosures: (Enclosure | null)[]): Enclosure[] {
+	if (enclosures.length < 2) return enclosures[0] ? [enclosures[0]] : [];
 	const byUrl = new Map<string, Enclosure>();
 	for (const enclosure of enclosures) {
 		if (enclosure && !byUrl.has(enclosure.url)) byUrl.set(enclosure.url, enclosure);

@@ -7,14 +7,12 @@ export function withoutControls(text: string): string {
 	return text.replace(CONTROLS, '');
 }
 
-export function collapseSpace(text: string): string {
-	const trimmed = text.trim();
-	return UNTIDY.test(trimmed)
-		? withoutControls(trimmed)
-				.replace(/ \s+|[^\S ]\s*/g, ' ')
-				.trim()
-		: trimmed;
+/** With one space for each run of white space, also at its ends, and no control characters. */
+export function withSingleSpaces(text: string): string {
+	return UNTIDY.test(text) ? withoutControls(text).replace(/ \s+|[^\S ]\s*/g, ' ') : text;
 }
+
+export const collapseSpace = (text: string): string => withSingleSpaces(text.trim()).trim();
 
 /** Cuts at a word where there is one. The result, with its ellipsis, is within `limit`. */
 export function shorten(text: string, limit: number): string {

@@ -133,7 +133,9 @@ export function release(selection: Selection, context: ReleaseContext): Release 
 
 	const chosen = new Set(items);
 	const held =
-		chosen.size === 0 ? queue : queue.flatMap((item) => (chosen.has(item) ? (handle(item) ?? []) : item));
+		chosen.size === 0
+			? queue
+			: queue.map((item) => (chosen.has(item) ? handle(item) : item)).filter((item) => item !== undefined);
 	if (options.onlyNewItems && held.length + plan.record.held.length > 0) result.held = held;
 	for (const [item, { arrival, copies, stories }] of newcomers) {
 		if (stories.length === 0 || unwanted.has(item)) continue;

@@ -82,11 +82,13 @@ function admit(plan: Plan, told: Stories<[HeldItem, Newcomer]>, context: SelectC
 	const mayBeCopy = ({ reason }: Arrival): boolean =>
 		options.dedupeAcrossFeeds && (reason === 'new' || (reason === 'again' && !options.onlyNewItems));
 	const feedId = options.dedupeAcrossFeeds ? feedIdIn(plan) : 0;
-	const untold = plan.arrivals.flatMap((arrival) => {
-		if (!options.onlyNewItems || !mayBeCopy(arrival)) return arrival;
+	const ifUntold = (arrival: Arrival): Arrival | [] => {
+		if (!mayBeCopy(arrival)) return arrival;
 		const passedBy = rowsNotTold(knownStories, arrival, feedId, now);
 		return passedBy.length > 0 ? { ...arrival, passedBy } : [];
-	});
+	};
+	const untold =
+		options.onlyNewItems && options.dedupeAcrossFeeds ? plan.arrivals.flatMap(ifUntold) : plan.arrivals;
 	const { taken, unwanted, over, cap, turnedAway } = capIntake(untold, plan);
 	addSkipped(selection.skipped, {
 		duplicate: plan.arrivals.length - untold.length,

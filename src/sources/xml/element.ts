@@ -103,14 +103,14 @@ export class XmlElement {
 	}
 
 	attribute(name: string): string | undefined {
-		return Object.hasOwn(this.attributes, name) ? decode(this.attributes[name]) : undefined;
+		const written = this.attributes.get(name);
+		return written && decode(written);
 	}
 
 	/** RDF's attributes carry whichever prefix the feed chose, or none. */
 	attributeWithAnyPrefix(name: string): string | undefined {
-		for (const written in this.attributes) {
-			if (written.slice(written.indexOf(':') + 1) === name) return decode(this.attributes[written]);
-		}
+		for (const written of this.attributes.keys())
+			if (written.slice(written.indexOf(':') + 1) === name) return this.attribute(written);
 		return undefined;
 	}
 

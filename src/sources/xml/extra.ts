@@ -12,7 +12,7 @@ function oneOrMany(elements: XmlElement[], depth: number): unknown {
 function valueOf(element: XmlElement, depth: number): unknown {
 	const children = depth < MAX_DEPTH && element.hasMarkup ? element.children : [];
 	const fields = new Map<string, unknown>();
-	for (const name of Object.keys(element.attributes)) {
+	for (const name of element.attributes.keys()) {
 		if (!name.startsWith('xmlns')) fields.set(name, element.attribute(name));
 	}
 	if (fields.size === 0 && children.length === 0) return element.text;

@@ -1,5 +1,5 @@
 import type { FeedItem } from '../../model/feed';
-import type { Enclosure } from '../../model/rows';
+import type { Enclosure, Media } from '../../model/rows';
 import { textToHtml } from '../../html/text';
 import { publishedUrl } from '../../urls/urls';
 import { firstOfList, label } from '../field-limits';
@@ -21,8 +21,10 @@ function mediaElements(item: XmlElement, name: string): readonly XmlElement[] {
 	const groups = item.all('media:group');
 	if (groups.length + item.all('media:content').length === 0) return item.all(name);
 	const holders = [item, ...groups];
-	const contents = name === 'media:content' ? [] : holders.flatMap((holder) => holder.all('media:content'));
-	return firstOfList([...holders, ...contents].flatMap((holder) => holder.all(name)));
+	if (name !== 'media:content') holders.push(...mediaElements(item, 'media:content'));
+	const found: XmlElement[] = [];
+	for (const holder of holders) found.push(...holder.all(name));
+	return firstOfList(found);
 }
 
 function enclosureOf(element: XmlElement, urlAttribute: string, lengthAttribute: string): Enclosure | null {
@@ -60,6 +62,65 @@ export function mediaDescription(item: XmlElement): string | null {
 	return isHtml ? description.html : textToHtml(description.text);
 }
 
+const contentEnclosure = (content: XmlElement): Enclosure | null => enclosureOf(content, 'url', 'filesize');
+
+function rdfEnclosure(element: XmlElement): Enclosure | null {
+	return toEnclosure(
+		element.attributeWithAnyPrefix('resource'),
+		element.attributeWithAnyPrefix('type'),
+		element.attributeWithAnyPrefix('length'),
+		element.baseUrl,
+	);
+}
+
+function declaredEnclosures(item: XmlElement, atomLinks: readonly XmlElement[]): Enclosure[] {
+	const found: (Enclosure | null)[] = [];
+	for (const element of item.all('enclosure')) found.push(enclosureOf(element, 'url', 'length'));
+	for (const link of atomLinks)
+		if (relationOf(link) === 'enclosure') found.push(enclosureOf(link, 'href', 'length'));
+	for (const element of item.all('enc:enclosure')) found.push(rdfEnclosure(element));
+	return distinctEnclosures(found);
+}
+
+const isPlayable = (content: XmlElement): boolean =>
+	/^(?:audio|video)\b/i.test(content.attribute('type')?.trim() || (content.attribute('medium') ?? ''));
+
+function isPicture(content: XmlElement): boolean {
+	const medium = content.attribute('medium');
+	const enclosure = medium ? null : contentEnclosure(content);
+	if (!enclosure) return medium === 'image';
+	return (
+		isImage(enclosure) || (!enclosure.type && !content.attribute('duration') && !!content.attribute('width'))
+	);
+}
+
+const podcastImage = (image: XmlElement): string | null =>
+	publishedUrl(image.attribute('href') ?? image.text, image.baseUrl);
+
+function findImage(
+	item: XmlElement,
+	contents: readonly XmlElement[],
+	enclosures: Enclosure[],
+): string | null {
+	return (
+		widest(contents.filter(isPicture).concat(mediaElements(item, 'media:thumbnail'))) ??
+		item.first(['itunes:image', 'podcast:image'], podcastImage) ??
+		enclosures.find(isImage)?.url ??
+		item.first(['image'], plainImage)
+	);
+}
+
+function findDetails(item: XmlElement, contents: readonly XmlElement[], link: string | null): Media | null {
+	return mediaOrNull({
+		durationSecs:
+			item.first(['itunes:duration'], (element) => durationSecs(element.text)) ??
+			durationSecs(contents.find((content) => content.attribute('duration'))?.attribute('duration')),
+		episode: item.first(['itunes:episode', 'podcast:episode'], numberOf),
+		season: item.first(['itunes:season', 'podcast:season'], numberOf),
+		videoId: item.first(['yt:videoid'], (element) => label(element.text)) ?? youTubeId(link),
+	});
+}
+
 /** What RSS enclosures, Atom links, Media RSS, iTunes, podcast and YouTube tags say of an item. */
 export function findMedia(
 	item: XmlElement,
@@ -67,57 +128,12 @@ export function findMedia(
 	link: string | null,
 ): Pick<FeedItem, 'enclosures' | 'imageUrl' | 'media'> {
 	const contents = mediaElements(item, 'media:content');
-	const contentEnclosures = contents.map((content) => enclosureOf(content, 'url', 'filesize'));
-	const enclosures = distinctEnclosures([
-		...item.all('enclosure').map((element) => enclosureOf(element, 'url', 'length')),
-		...atomLinks
-			.filter((element) => relationOf(element) === 'enclosure')
-			.map((element) => enclosureOf(element, 'href', 'length')),
-		...item
-			.all('enc:enclosure')
-			.map((element) =>
-				toEnclosure(
-					element.attributeWithAnyPrefix('resource'),
-					element.attributeWithAnyPrefix('type'),
-					element.attributeWithAnyPrefix('length'),
-					element.baseUrl,
-				),
-			),
-	]);
-	const pictures = contents.filter((content, index) => {
-		const enclosure = contentEnclosures[index];
-		const medium = content.attribute('medium');
-		if (medium || !enclosure) return medium === 'image';
-		return (
-			isImage(enclosure) ||
-			(!enclosure.type && !content.attribute('duration') && !!content.attribute('width'))
-		);
-	});
+	const declared = declaredEnclosures(item, atomLinks);
+	// Media RSS mostly repeats the enclosure or adds pictures, so it counts only where it is the media.
+	const isEnough = declared.length > 0 || contents.length === 0;
 	return {
-		// Media RSS mostly repeats the enclosure or adds pictures, so it counts only where it is the media.
-		enclosures:
-			enclosures.length > 0
-				? enclosures
-				: distinctEnclosures(
-						contentEnclosures.filter((content, index) =>
-							/^(?:audio|video)\b/i.test(content?.type ?? contents[index].attribute('medium') ?? ''),
-						),
-					),
-		imageUrl:
-			widest([...pictures, ...mediaElements(item, 'media:thumbnail')]) ??
-			item.first(['itunes:image', 'podcast:image'], (image) =>
-				publishedUrl(image.attribute('href') ?? image.text, image.baseUrl),
-			) ??
-			enclosures.find(isImage)?.url ??
-			item.first(['image'], plainImage) ??
-			null,
-		media: mediaOrNull({
-			durationSecs:
-				item.first(['itunes:duration'], (element) => durationSecs(element.text)) ??
-				durationSecs(contents.find((content) => content.attribute('duration'))?.attribute('duration')),
-			episode: item.first(['itunes:episode', 'podcast:episode'], numberOf),
-			season: item.first(['itunes:season', 'podcast:season'], numberOf),
-			videoId: item.first(['yt:videoid'], (element) => label(element.text)) ?? youTubeId(link),
-		}),
+		enclosures: isEnough ? declared : distinctEnclosures(contents.filter(isPlayable).map(contentEnclosure)),
+		imageUrl: findImage(item, contents, declared),
+		media: findDetails(item, contents, link),
 	};
 }

@@ -34,6 +34,8 @@ const PREFIXES: [RegExp, string][] = [
 	[/^prismstandard\.org\/namespaces\/.*basic/, 'prism'],
 ];
 
+/** All of them at once, each as a group. */
+const KNOWN_URI = new RegExp(PREFIXES.map(([pattern]) => `(${pattern.source})`).join('|'));
 const FOREIGN = '?';
 
 function prefixFor(uri: string): string {
@@ -41,19 +43,22 @@ function prefixFor(uri: string): string {
 		.trim()
 		.toLowerCase()
 		.replace(/^https?:\/\/(?:www\.)?|[/#]$/g, '');
-	return bare === '' ? 'rss' : (PREFIXES.find(([pattern]) => pattern.test(bare))?.[1] ?? FOREIGN);
+	if (bare === '') return 'rss';
+	const match = KNOWN_URI.exec(bare);
+	return match ? PREFIXES[match.indexOf(match[0], 1) - 1][1] : FOREIGN;
 }
 
 /** Adds an element's own declarations. The feed's own vocabulary, `home`, goes without a prefix. */
 export function withDeclarations(
 	outer: Namespaces,
-	attributes: Record<string, string>,
+	attributes: ReadonlyMap<string, string>,
 	home: string,
 ): Namespaces {
 	let declared: Map<string, string> | undefined;
-	for (const name in attributes) {
+	for (const name of attributes.keys()) {
 		if (!name.startsWith('xmlns')) continue;
-		const prefix = attributes[name] === '' ? home : prefixFor(attributes[name]);
+		const uri = attributes.get(name);
+		const prefix = uri ? prefixFor(uri) : home;
 		(declared ??= new Map()).set(name.slice('xmlns:'.length), prefix === home ? '' : prefix);
 	}
 	return declared ? { declared, outer } : outer;

@@ -5,7 +5,7 @@ import { MAX_ITEM_ELEMENTS } from '../size-limits';
 import { repairXml } from './repair';
 
 /** By lower-case name. Character references are not decoded. */
-export type Attributes = Record<string, string>;
+export type Attributes = ReadonlyMap<string, string>;
 
 /** Shared by all levels of one item. */
 export interface ElementBudget {
@@ -16,7 +16,7 @@ interface ParsedNode {
 	element?: { '#text': string }[];
 }
 
-export const NO_ATTRIBUTES: Attributes = Object.freeze({});
+export const NO_ATTRIBUTES: Attributes = new Map();
 
 const doNothing = (): void => {};
 
@@ -26,9 +26,9 @@ let maxElements = Infinity;
 
 const TOO_MANY = new Error(`it has more than ${countOf(MAX_ITEM_ELEMENTS, 'field')}`);
 
-function lowerCased(attributes: Attributes | undefined): Attributes {
-	let lower: Attributes | undefined;
-	for (const name in attributes) (lower ??= {})[name.toLowerCase()] = attributes[name];
+function lowerCased(attributes: Record<string, string> | undefined): Attributes {
+	let lower: Map<string, string> | undefined;
+	for (const name in attributes) (lower ??= new Map()).set(name.toLowerCase(), attributes[name]);
 	return lower ?? NO_ATTRIBUTES;
 }
 

@@ -11,6 +11,7 @@ import { type Scope, XmlElement } from './element';
 import { extraElements } from './extra';
 import { findFeedHints } from './feed-hints';
 import { findItemRanges } from './item-ranges';
+import { NO_ATTRIBUTES } from './parse-level';
 import { rss } from './rss';
 
 export interface XmlRoot {
@@ -42,7 +43,7 @@ function rootElement(startTag: string, root: XmlRoot, documentUrl: string): XmlE
 	const namespaces = {
 		declared: new Map([['', ''], ...[...element.scope.namespaces.declared].filter(([prefix]) => prefix)]),
 	};
-	return new XmlElement(element.tag, {}, '', { ...element.scope, namespaces });
+	return new XmlElement(element.tag, NO_ATTRIBUTES, '', { ...element.scope, namespaces });
 }
 
 /** The channel or feed element, holding all but the items. */
