@@ -65,7 +65,7 @@ export async function withoutServiceBoxes(
 async function findEndOfFlow(paragraphs: Paragraph[]): Promise<number> {
 	const containers = new Map<PageElement | null, { prose: number; end: number }>();
 	let total = 0;
-	await visitEach(paragraphs.entries(), ([position, paragraph]) => {
+	await visitEach(paragraphs, (paragraph, position) => {
 		const container = closest(paragraph.block, isContainer);
 		const prose = proseValue(paragraph);
 		containers.set(container, { prose: (containers.get(container)?.prose ?? 0) + prose, end: position + 1 });

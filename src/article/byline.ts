@@ -34,6 +34,8 @@ const ANNOUNCEMENT = new RegExp(
 	`(?:^|[\\t|·•/–—]|\\d(?: ?[ap]m| uhr)?[,.]?|\\s(?=(?:${VERB}) ))\\s?(?:(?:(?:${VERB})\\s)?(?:${BY})(?:\\s?:|\\s)|${ROLE})\\s*`,
 	'iu',
 );
+/** Spares most lines the long pattern. */
+const MAY_ANNOUNCE = new RegExp(`:|(?:${BY})\\s`, 'i');
 const AUTHOR_LABEL = new RegExp(
 	`^(?:(?:(?:${VERB}) )?(?:${BY})|(?:about the |über (?:den|die) )?(?:author|autor(?:in)?)):?$`,
 	'iu',
@@ -75,7 +77,7 @@ function leadingNames(text: string): string | null {
 }
 
 function afterAnnouncement(text: string): string | null {
-	const match = ANNOUNCEMENT.exec(text);
+	const match = MAY_ANNOUNCE.test(text) ? ANNOUNCEMENT.exec(text) : null;
 	return match && text.slice(match.index + match[0].length);
 }
 
@@ -93,6 +95,7 @@ function inWording(line: Paragraph): Maybe {
 }
 
 function isAuthorMarkup(element: PageElement): boolean {
+	if (element.attributes.size === 0) return false;
 	const [rel, itemprop, href] = ['rel', 'itemprop', 'href'].map(
 		(name) => element.attributes.get(name)?.slice(0, 200) ?? '',
 	);
@@ -113,7 +116,7 @@ function isInAuthorMarkup({ parent }: PageText): boolean {
 
 function inMarkup(line: Paragraph): Maybe {
 	if (line.size > 2 * LINE_SIZE || line.nodes.length > MAX_BYLINE_ELEMENTS) return null;
-	const text = partedText({ ...line, nodes: line.nodes.filter(isInAuthorMarkup) });
+	const text = partedText({ nodes: line.nodes.filter(isInAuthorMarkup) });
 	return text && leadingNames(afterAnnouncement(text) ?? text);
 }
 
@@ -128,31 +131,32 @@ function underLabel(lines: Paragraph[]): Maybe {
 /** A line that is nothing but a name, or a name and a date. */
 function asSignature(line: Paragraph): Maybe {
 	if (line.size > LINE_SIZE || line.linkSize > 0 || /^h\d$/.test(line.block.tag)) return null;
-	const parts = partedText(line).split(/\t|\s[|·•/–—-]\s/);
-	return /\d{4}/.test(line.text) ? parts.find((part) => isFullName(part)) : null;
+	if (!/\d{4}/.test(line.text)) return null;
+	return partedText(line)
+		.split(/\t|\s[|·•/–—-]\s/)
+		.find((part) => isFullName(part));
 }
 
 /** Who wrote the article. A site that declares itself as the author has named nobody. */
 export function findByline(
 	{ tags, linked }: Declarations,
 	{ head, foot, rest }: Surroundings,
-	{ siteName, pageUrl }: { siteName: string | null; pageUrl: string },
+	{ siteName, hostname }: { siteName: string | null; hostname: string },
 ): string | null {
-	const publishers = [siteName, linked.siteName].map(lettersOf);
-	const hostLabels = (URL.parse(pageUrl)?.hostname ?? '').split('.').map(lettersOf);
+	const isAmong = (names: Maybe[], name: string): boolean => names.map(lettersOf).includes(lettersOf(name));
 	const isPublisher = (name: string): boolean =>
 		ORGANISATION.test(name) ||
-		(publishers.includes(lettersOf(name)) && !(linked.isPersonalSite && isFullName(name))) ||
-		(hostLabels.includes(lettersOf(name)) && !isFullName(name));
+		(isAmong([siteName, linked.siteName], name) && !(linked.isPersonalSite && isFullName(name))) ||
+		(isAmong(hostname.split('.'), name) && !isFullName(name));
 	const readDeclared = (text: Maybe): string[] => {
 		const name = text && ifName(text.replace(/^(?:(?:written |posted )?by|von)\b:? */i, ''));
 		return name && !isPublisher(name) ? [name] : [];
 	};
 	const declared = [
 		linked.authors.flatMap(readDeclared).join(', '),
-		...AUTHOR_TAGS.flatMap((name) => readDeclared(tags.get(name))),
+		firstValid(AUTHOR_TAGS, (name) => readDeclared(tags.get(name)).at(0)),
 		...(AUTHOR_LABEL.test(tags.get('twitter:label1') ?? '') ? readDeclared(tags.get('twitter:data1')) : []),
-	].find(Boolean);
+	].find((name): name is string => Boolean(name));
 	if (declared?.includes(' ')) return declared;
 
 	const shown = [...head, foot]

@@ -119,6 +119,6 @@ export async function extractArticle(
 	const wordCount = await countWords(text);
 	return {
 		status: 'ok',
-		article: { ...metadata, wordCount, isPartial, message, text, html: articleHtml, baseUrl },
+		article: Object.assign(metadata, { wordCount, isPartial, message, text, html: articleHtml, baseUrl }),
 	};
 }

@@ -58,14 +58,14 @@ export function findMetadata(
 		linked.language,
 		...meta('content-language', 'og:locale'),
 	];
-	const { pageUrl } = article;
+	const { hostname = '', pathname = '' } = URL.parse(article.pageUrl) ?? {};
 	const canonicalUrl = firstValid(meta('<link canonical>', 'og:url'), readUrl);
 	const language = firstValid(languages, readLanguage);
-	const paths = [pageUrl, canonicalUrl].map((url) => URL.parse(url ?? '')?.pathname).join(' ');
+	const paths = canonicalUrl ? `${pathname} ${URL.parse(canonicalUrl)?.pathname}` : pathname;
 	return {
 		canonicalUrl,
 		title: findTitle(declarations, layout, siteName),
-		byline: findByline(declarations, surroundings, { siteName, pageUrl }),
+		byline: findByline(declarations, surroundings, { siteName, hostname }),
 		publishedAt: findPublicationDate(declarations, layout, surroundings, { urls: paths, language }),
 		siteName,
 		language,

@@ -32,6 +32,8 @@ const MODIFIED_TAG = /modified|updated?[-_]?(?:time|date|at)/;
 const DAY_IN_URL = /(?<![\da-z])((?:19|20)\d\d)([/_-]?)([01]\d)\2([0-3]\d)(?![\da-z])/i;
 const MONTH_IN_URL = /\/((?:19|20)\d\d)\/([01]\d)\//;
 const DATE_NAME = /date|datum|publish|posted|time/i;
+/** No day is written without them, so most lines are spared the long patterns. */
+const YEAR_DIGITS = /\d\d/;
 const MAX_CANDIDATES = 20;
 const MAX_LAST_LINES = 200;
 const DATELINE_LENGTH = 50;
@@ -49,11 +51,11 @@ function inKnownOrder(day: string, language: string | null): string {
 const labelOf = (element: PageElement): string =>
 	`${element.attributes.get('itemprop')?.slice(0, 100)} ${nameOf(element)}`;
 const isDateMarkup = (element: PageElement): boolean =>
-	element.tag === 'time' || DATE_NAME.test(labelOf(element));
+	element.tag === 'time' || (element.attributes.size > 0 && DATE_NAME.test(labelOf(element)));
 
 /** Reads the dates that a page shows, which may as well be those of events. */
 class ShownDates {
-	private readonly latest = new Date(Date.now() + DAY).toISOString();
+	private readonly latest = Date.now() + DAY;
 	private readonly month: number;
 
 	constructor(
@@ -88,7 +90,7 @@ class ShownDates {
 	}
 
 	inLine(line: Paragraph, ofUpdate: boolean): Maybe {
-		if (line.block.tag === 'h1' || line.size > 4 * LINE_SIZE) return null;
+		if (line.block.tag === 'h1' || line.size > 4 * LINE_SIZE || !YEAR_DIGITS.test(line.text)) return null;
 		const text = partedText(line).replaceAll('\t', ' ');
 		const isLabel = line.size <= 2 * LINE_SIZE && !endsSentence(line);
 		if (!isLabel && !PUBLISHED_LABEL.test(text.slice(0, DATELINE_LENGTH)) && line.size > LINE_SIZE / 2)
@@ -103,8 +105,9 @@ class ShownDates {
 	}
 
 	private ifPlausible(date: string | null): string | null {
-		if (!date || date < EARLIEST || date > this.latest) return null;
-		return Math.abs(Date.parse(date) - this.month) > 20 * DAY ? null : date;
+		if (!date || date < EARLIEST) return null;
+		const time = Date.parse(date);
+		return time > this.latest || Math.abs(time - this.month) > 20 * DAY ? null : date;
 	}
 }
 

@@ -26,6 +26,7 @@ const LINES_BELOW = 12;
 /** A byline or a date may be among the text's own first or last paragraphs. */
 const OVERLAP = 3;
 const MAX_ELEMENTS = 1500;
+const FOREIGN_TAGS = new Set([...SITE_FRAME_TAGS, 'article', 'blockquote', 'figcaption', 'pre']);
 
 export function findSurroundings(layout: Layout, body: Body, kept: Paragraph[]): Surroundings {
 	const { page, roles, paragraphs, headline } = layout;
@@ -34,16 +35,12 @@ export function findSurroundings(layout: Layout, body: Body, kept: Paragraph[]):
 		contains(element, body.core) || (headline !== null && contains(element, headline.owner));
 	const isForeign = (element: PageElement): boolean => {
 		const { tag, index } = element;
-		if (isOwn(element)) return false;
 		if (tag === 'footer') return !story || !contains(story, element);
-		return (
-			roles[index] === 'comments' ||
-			roles[index] === 'consent' ||
-			SITE_FRAME_TAGS.has(tag) ||
-			/^(?:article|blockquote|figcaption|pre)$/.test(tag)
-		);
+		return roles[index] === 'comments' || roles[index] === 'consent' || FOREIGN_TAGS.has(tag);
 	};
-	const belongs = (element: PageElement): boolean => closest(element, isForeign) === null;
+	// All that is around one of the article's own elements is its own too.
+	const belongs = (element: PageElement): boolean =>
+		isOwn(closest(element, (outer) => isOwn(outer) || isForeign(outer))!);
 	const zone = (from: number, to: number): Zone => {
 		const lines = paragraphs.slice(Math.max(0, from), Math.max(0, to));
 		const start = lines.at(0)?.block.index ?? 0;
@@ -66,13 +63,13 @@ export function findSurroundings(layout: Layout, body: Body, kept: Paragraph[]):
 			{ ...above, lines: above.lines.toReversed() },
 		],
 		foot: zone(Math.max(textStart, textEnd - OVERLAP), textEnd + LINES_BELOW),
-		rest: zone(textEnd, textEnd + MAX_HEAD_LINES).lines.filter(
-			({ owner }) => story && contains(story, owner),
-		),
+		rest: paragraphs
+			.slice(textEnd, textEnd + MAX_HEAD_LINES)
+			.filter(({ owner }) => story && contains(story, owner) && belongs(owner)),
 	};
 }
 
 /** A paragraph's text with a tab between its elements, which pages often set apart by style alone. */
-export function partedText({ nodes }: Paragraph): string {
+export function partedText({ nodes }: Pick<Paragraph, 'nodes'>): string {
 	return nodes.map(({ text }) => collapseSpace(text)).join('\t');
 }

@@ -85,11 +85,13 @@ export async function walk(start: PageElement, visitor: Visitor): Promise<void> 
 }
 
 /** A plain loop that leaves the event loop its turns. */
-export async function visitEach<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {
-	let steps = 0;
-	for (const item of items) {
-		visit(item);
-		const pause = steps++ % STEPS_PER_CHECK === 0 && pauseIfBusy();
+export async function visitEach<T>(
+	items: readonly T[],
+	visit: (item: T, position: number) => void,
+): Promise<void> {
+	for (let position = 0; position < items.length; position++) {
+		visit(items[position], position);
+		const pause = position % STEPS_PER_CHECK === 0 && pauseIfBusy();
 		if (pause) await pause;
 	}
 }
@@ -110,8 +112,8 @@ export async function inherit<T>(
 /** `Array.filter` that leaves the event loop its turns. */
 export async function select<T>(items: T[], test: (item: T, position: number) => boolean): Promise<T[]> {
 	const selected: T[] = [];
-	await visitEach(items.keys(), (position) => {
-		if (test(items[position], position)) selected.push(items[position]);
+	await visitEach(items, (item, position) => {
+		if (test(item, position)) selected.push(item);
 	});
 	return selected;
 }

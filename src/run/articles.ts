@@ -38,7 +38,7 @@ async function extract(
 	const { extractArticle } = require('../article/extract-article') as typeof Extractor;
 	const extraction = await extractArticle(decodeText(body, contentType), url, () => signal.throwIfStopped());
 	// Its strings are slices of the page, and would keep all of it in memory.
-	return extraction.status === 'refresh' ? extraction.url : structuredClone({ ...extraction, url });
+	return extraction.status === 'refresh' ? extraction.url : structuredClone({ url, ...extraction });
 }
 
 /** One run's article pages. A page that several items link to is fetched once. */
@@ -73,7 +73,7 @@ export class Articles {
 		try {
 			for (let refreshes = 0; typeof result === 'string' && refreshes <= MAX_REFRESHES; refreshes++)
 				result = await web.signal.race(
-					web.http.get({ ...request, url: result }, (response) => extract(response, web)),
+					web.http.get({ url: result, ...request }, (response) => extract(response, web)),
 				);
 		} catch (error) {
 			const failure = asFailure(error);

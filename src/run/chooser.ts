@@ -71,7 +71,7 @@ export class Chooser {
 		this.feedsByPlan.set(settings, feed);
 		const index = record.memory === feed.record.memory ? known.index : undefined;
 		return planUpdate(feed.leader ? { ...record, held: [] } : record, attempt, settings, run.startedAt, {
-			...known,
+			withheld: known.withheld,
 			index,
 		});
 	}

@@ -85,9 +85,9 @@ export async function outcomesOf(selections: Selection[], chooser: Chooser, run:
 		const feed = chooser.feedOf(selection.plan);
 		const released = release(selection, context);
 		outcomes.set(feed, {
-			...released,
 			selection,
 			record: await recordAfter(feed, selection, released, chooser, run),
+			...released,
 		});
 		for (const { item, article } of released.outputs) {
 			chooser.rows.prepare(item.body!.item);

@@ -50,7 +50,7 @@ class Entries {
 	async collect({ rawItems, parseItem, ...head }: FeedDocument): Promise<void> {
 		const { run, entries, errors } = this;
 		const redact = redactorFor(this.feed, run);
-		this.head ??= { ...redact(head), length: rawItems.length };
+		this.head ??= { length: rawItems.length, ...redact(head) };
 		errors.push(...head.errors);
 		this.index ??= indexSeen(this.record.memory);
 		const known = this.skipsKnown ? this.index.byRaw : undefined;
@@ -117,12 +117,12 @@ function toFullRead(
 	if (!result.whole) errors.push('The feed stops short of its end. Its completed items were kept.');
 	const details = { format, title: title && shorten(title, MAX_FEED_TITLE), siteUrl, ttlMins, skipHours };
 	return {
+		entries,
+		firstPageLength: Math.min(length, entries.length),
 		...result,
 		...details,
 		checkpoint,
 		errors,
-		entries,
-		firstPageLength: Math.min(length, entries.length),
 	};
 }
 

@@ -47,7 +47,6 @@ export function runFeeds(setup: RunSetup): Promise<RunResult> {
 	return withDeadline(setup, savingMs, async (web) => {
 		const startedAt = Date.now();
 		const stored = await openHistory(setup.history, setup.options.resetState);
-		// Node 20 gives an object that starts with a spread a shape of its own, and compiles its users anew.
 		const run: Run = { id: randomUUID(), startedAt, stored, ...setup, ...web };
 		const choice = (chooser = new Chooser(run));
 

@@ -66,7 +66,7 @@ async function parseUtf8(bytes: Buffer, context: ParseContext): Promise<ParsedDo
 	}
 	if (root && root.kind in FEED_ROOTS) {
 		const format = FEED_ROOTS[root.kind as keyof typeof FEED_ROOTS];
-		return { kind: 'feed', feed: await parseXmlFeed(bytes, view, { ...root, format }, context) };
+		return { kind: 'feed', feed: await parseXmlFeed(bytes, view, { format, ...root }, context) };
 	}
 	const start = view.slice(0, 4096);
 	const afterWarning = root ? -1 : start.search(JSON_FEED_START);
@@ -87,7 +87,7 @@ export async function parseDocument(
 	context: ParseContext,
 ): Promise<ParsedDocument & Pick<Utf8Body, 'garbledCharset'>> {
 	const { bytes, garbledCharset } = toUtf8(body, contentType);
-	return { ...(await parseUtf8(bytes, context)), garbledCharset };
+	return { garbledCharset, ...(await parseUtf8(bytes, context)) };
 }
 
 /** The entries of an attached OPML or text file. */

@@ -220,6 +220,6 @@ export async function planUpdate(
 	if (options.dedupeAcrossFeeds && plan.arrivals.length > 0) markShared(plan.arrivals, matches, index.seen);
 	if (!settings.keepsHistory) return plan;
 	await pauseIfBusy();
-	plan.memory = remember(read, matches, { ...recollection, seen: index.seen, updateStreaks });
+	plan.memory = remember(read, matches, { seen: index.seen, updateStreaks, ...recollection });
 	return plan;
 }

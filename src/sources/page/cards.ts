@@ -61,7 +61,7 @@ function dateBefore(outline: Outline, { root }: Card, earliest: number): string 
 /** Cuts a list into cards, given one box of each post, such as its title. */
 export async function cutCards(outline: Outline, starts: Box[]): Promise<Card[]> {
 	const roots: Box[] = [];
-	await visitEach(starts.entries(), ([position, start]) => {
+	await visitEach(starts, (start, position) => {
 		const others = [starts[position - 1], starts[position + 1]].filter(Boolean);
 		roots.push(widest(start, (box) => others.length > 0 && !others.some((other) => holds(box, other))));
 	});
@@ -80,7 +80,7 @@ export async function cutCards(outline: Outline, starts: Box[]): Promise<Card[]>
 	const isFlat = isAlone || gaps.filter(Boolean).length > gaps.length / 2;
 	const longestGap = gaps.reduce((longest, gap) => Math.max(longest, gap), 0);
 	if (isFlat) {
-		await visitEach(cards.entries(), ([position, card]) => {
+		await visitEach(cards, (card, position) => {
 			const next = starts.at(position + 1);
 			extend(outline, card, starts[position], next, next || isAlone ? Infinity : longestGap);
 		});

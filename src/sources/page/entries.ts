@@ -59,7 +59,7 @@ function readEntry(listing: Listing, start: Box, card: Card): Post | null {
 async function readEntries(listing: Listing, heads: Box[]): Promise<PostList | null> {
 	const cards = await cutCards(listing.outline, heads);
 	const posts: Post[] = [];
-	await visitEach(heads.entries(), ([position, head]) => {
+	await visitEach(heads, (head, position) => {
 		const post = readEntry(listing, head, cards[position]);
 		if (post) posts.push(post);
 	});

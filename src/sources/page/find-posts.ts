@@ -52,7 +52,7 @@ async function toItems({ declared }: Listing, posts: Map<string, Fields>, now: n
 		language,
 	);
 	const items: FeedItem[] = [];
-	await visitEach(posts, ([link, { title, date, summary, image }]) => {
+	await visitEach([...posts], ([link, { title, date, summary, image }]) => {
 		const time = date && readDate(date);
 		items.push({
 			guid: null,

@@ -91,7 +91,7 @@ async function readList(listing: Listing, links: Link[]): Promise<PostList | nul
 			: [loneCard(outline, first.box)];
 	const isLabelled = areLabels(links) || areNumbers(outline, links, cards);
 	const posts: Post[] = [];
-	await visitEach(links.entries(), ([position, link]) => {
+	await visitEach(links, (link, position) => {
 		const card = cards[position];
 		const title = isLabelled ? borrowedTitle(outline, card, link) : link.title;
 		if (!title) return;

@@ -75,7 +75,7 @@ function isStanding(listing: Listing, posts: Post[]): boolean {
 async function proseOutside({ outline }: Listing, posts: Post[], end: number): Promise<number> {
 	let length = 0;
 	let next = 0;
-	await visitEach(outline.runs.entries(), ([at, { text, isLinked }]) => {
+	await visitEach(outline.runs, ({ text, isLinked }, at) => {
 		if (at >= end || text.length < MIN_PROSE_LENGTH || isLinked || boxAt(outline, at).isAside) return;
 		while (next < posts.length && posts[next].card.to <= at) next++;
 		if (next === posts.length || at < posts[next].card.from) length += text.length;

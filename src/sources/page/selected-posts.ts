@@ -84,7 +84,7 @@ export async function selectedPosts(listing: Listing, elements: PageElement[]): 
 			: [isPart ? loneCard(outline, first) : cardAt(first)];
 
 	const posts: Post[] = [];
-	await visitEach(matches.entries(), ([position, start]) => {
+	await visitEach(matches, (start, position) => {
 		const card = cards[position];
 		const whole = findTitle(listing, start, card);
 		const found = whole && linkedPart(outline, whole);
