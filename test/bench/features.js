@@ -36,6 +36,7 @@ const FEATURES = {
 	'read, then Extract Article': { extracts: true },
 };
 
+const TYPES = { action: 'feedWatch', trigger: 'feedWatchTrigger', tool: 'feedWatchTool' };
 const SIZES = { small: { feeds: 2, items: 10 }, large: { feeds: 40, items: 50 } };
 
 /** A first read that outputs every item, so each feature does all of its work. */
@@ -69,11 +70,7 @@ async function features(publishers) {
 				),
 			});
 			const ways = { opml: [list], sheet: [sheet], sites, paged };
-			for (const [kind, type] of Object.entries({
-				action: 'feedWatch',
-				trigger: 'feedWatchTrigger',
-				tool: 'feedWatchTool',
-			})) {
+			for (const [kind, type] of Object.entries(TYPES)) {
 				const run =
 					({ via, share = 1, inspects, extracts, options, ...parameters }) =>
 					async () => {
@@ -128,4 +125,4 @@ async function features(publishers) {
 	console.log(['', heading, ...Object.values(lines)].join('\n'));
 }
 
-module.exports = { features };
+module.exports = { FEATURES, features, SIZES, TYPES };

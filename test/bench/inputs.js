@@ -50,4 +50,15 @@ function realFeeds() {
 	);
 }
 
-module.exports = { fullFeed, realFeeds, SHARED };
+/** Feeds of about 1.5 MB. */
+function pollInputs() {
+	const real = [...(realFeeds()?.values() ?? [])].find(
+		(feed) => feed.length > 1.5e6 && feed.includes('<item>'),
+	);
+	return { ...(real && { real: real.toString() }), generated: fullFeed(800) };
+}
+
+const withNewItem = (feed, number) =>
+	feed.replace('<item>', `<item><guid>new-${number}</guid><title>New ${number}</title></item><item>`);
+
+module.exports = { fullFeed, pollInputs, realFeeds, SHARED, withNewItem };

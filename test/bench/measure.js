@@ -26,20 +26,22 @@ async function measure(work, { watchesLoop = false } = {}) {
 	return { cpu: (user + system) / 1000, wall, stall, peakRss, result };
 }
 
-/** Runs the contenders in turn, round after round, and gives each one's medians. */
-async function compare(contenders, { rounds = 9, warmUps = 2, before = () => {} } = {}) {
+/** Runs the contenders in turn, round after round, and gives each one's medians. `take` gives one run's figures. */
+async function compare(contenders, { rounds = 9, warmUps = 2, before = () => {}, take = measure } = {}) {
 	const entries = Object.entries(contenders);
 	const samples = Object.fromEntries(entries.map(([name]) => [name, []]));
 	for (let round = -warmUps; round < rounds; round++) {
 		await before(round + warmUps);
 		for (const [name, work] of round % 2 ? entries.toReversed() : entries) {
-			const { cpu, wall } = await measure(work);
+			const { cpu, wall } = await take(work);
 			if (round >= 0) samples[name].push({ cpu, wall });
 		}
 	}
 	const medians = (taken) => ({
 		cpu: median(taken.map(({ cpu }) => cpu)),
 		wall: median(taken.map(({ wall }) => wall)),
+		// Unlike the median, it counts the odd round that pays for a full garbage collection.
+		meanCpu: taken.reduce((sum, { cpu }) => sum + cpu, 0) / taken.length,
 	});
 	return Object.fromEntries(entries.map(([name]) => [name, medians(samples[name])]));
 }

@@ -4,7 +4,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { parseFeed } = require('feedsmith');
 const RssParser = require('rss-parser');
 const { TestNode } = require('../../scripts/lib/n8n-engine');
-const { fullFeed, realFeeds } = require('./inputs');
+const { fullFeed, pollInputs, realFeeds, withNewItem } = require('./inputs');
 const { compare, reportRatio } = require('./measure');
 
 /** feedsmith makes no requests, so it gets the cheapest client that Node has. */
@@ -69,16 +69,19 @@ async function readableByPeers(feeds) {
 	return readable;
 }
 
-async function fullReads(publishers) {
+async function fullReadInputs() {
 	const real = realFeeds() && (await readableByPeers(realFeeds().values()));
-	const inputs = {
+	return {
 		...(real && {
 			[`${real.length} real feeds`]: real,
 			'the 30 smallest of them': real.toSorted((a, b) => a.length - b.length).slice(0, 30),
 		}),
 		'50 generated feeds': Array.from({ length: 50 }, (_, index) => fullFeed(40, 40 + index)),
 	};
-	for (const [name, feeds] of Object.entries(inputs)) {
+}
+
+async function fullReads(publishers) {
+	for (const [name, feeds] of Object.entries(await fullReadInputs())) {
 		const urls = await publishers.start({ feeds });
 		const read = (options) => async () => {
 			const { summary } = await node('feedWatch', urls, { options: { hostDelayMs: 0, ...options } }).run();
@@ -103,11 +106,7 @@ async function fullReads(publishers) {
 }
 
 async function polls(publishers) {
-	const large = [...(realFeeds()?.values() ?? [])].find(
-		(feed) => feed.length > 1.5e6 && feed.includes('<item>'),
-	);
-	const inputs = { ...(large && { real: large.toString() }), generated: fullFeed(800) };
-	for (const [name, feed] of Object.entries(inputs)) {
+	for (const [name, feed] of Object.entries(pollInputs())) {
 		const size = `${name} ${(Buffer.byteLength(feed) / 1e6).toFixed(1)} MB feed`;
 		const urls = await publishers.start({ feeds: [feed] });
 		const options = { hostDelayMs: 0, firstRun: 'none' };
@@ -117,13 +116,7 @@ async function polls(publishers) {
 		};
 		for (const each of Object.values(nodes)) await each.run();
 		let grown = feed;
-		const addItem = (number) => {
-			grown = grown.replace(
-				'<item>',
-				`<item><guid>new-${number}</guid><title>New ${number}</title></item><item>`,
-			);
-			return publishers.publish([[urls[0], grown]]);
-		};
+		const addItem = (number) => publishers.publish([[urls[0], (grown = withNewItem(grown, number))]]);
 		for (const [change, count, before, target] of [
 			['gained one item', 1, addItem, 7],
 			['unchanged', 0, undefined, 10],
@@ -139,4 +132,4 @@ async function polls(publishers) {
 	}
 }
 
-module.exports = { fullReads, manyHosts, polls };
+module.exports = { fullReadInputs, fullReads, manyHosts, polls };

@@ -22,6 +22,7 @@ const SECTIONS = {
 	adaptiveWeek: './history',
 	features: './features',
 	rules: './rules',
+	release: './release',
 };
 
 async function runSection(name) {

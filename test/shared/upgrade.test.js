@@ -1,18 +1,16 @@
 // History that a build of the released commit writes, opened by this one.
-const { execFile, execFileSync } = require('node:child_process');
-const { mkdtempSync, readFileSync, rmSync, symlinkSync } = require('node:fs');
-const { tmpdir } = require('node:os');
+const { execFile } = require('node:child_process');
+const { readFileSync, rmSync } = require('node:fs');
 const { join } = require('node:path');
 const { promisify } = require('node:util');
 const { TestNode } = require('../../scripts/lib/n8n-engine');
 const { startServer } = require('../support/feed-server');
 const { rss } = require('../support/feeds');
 const { acknowledge, advanceClock, DAY } = require('../support/nodes');
+const { buildRelease } = require('../support/release');
 const { startPostgres } = require('../support/services');
 
-const RELEASE = 'c0756cf';
-const CHECKOUT = join(__dirname, '../..');
-const FOLDER = join(CHECKOUT, '../shared/feeds');
+const FOLDER = join(__dirname, '../../../shared/feeds');
 const FEEDS = Object.entries(JSON.parse(readFileSync(join(FOLDER, 'expected.json')))).map(
 	([file, { contentType = 'application/xml', items }]) => ({
 		file,
@@ -31,11 +29,7 @@ node.run().then(({ items, feeds }) => process.stdout.write(JSON.stringify({ item
 let postgres, build;
 beforeAll(async () => {
 	postgres = await startPostgres();
-	build = mkdtempSync(join(tmpdir(), 'feedwatch-release-'));
-	const archive = execFileSync('git', ['archive', RELEASE], { cwd: CHECKOUT, maxBuffer: 2 ** 26 });
-	execFileSync('tar', ['-x'], { cwd: build, input: archive });
-	symlinkSync(join(CHECKOUT, 'node_modules'), join(build, 'node_modules'));
-	execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck'], { cwd: build });
+	build = buildRelease().folder;
 }, 180_000);
 afterAll(async () => {
 	rmSync(build, { recursive: true, force: true });
