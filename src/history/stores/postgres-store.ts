@@ -28,12 +28,17 @@ const CREATE = `
 const SELECT = `SELECT key, record FROM ${TABLE} WHERE store = $1 AND key = ANY($2)`;
 const LIST = `SELECT key FROM ${TABLE} WHERE store = $1`;
 const DELETE = `DELETE FROM ${TABLE} WHERE store = $1 AND key = ANY($2)`;
-const UPSERT = `
-	INSERT INTO ${TABLE} (store, key, record) SELECT $1, key, record FROM unnest($2::text[], $3::text[]) AS given (key, record)
-	ON CONFLICT (store, key) DO UPDATE SET record = excluded.record, updated_at = now()`;
 // A machine that vanishes in mid-transaction must not keep the lock.
 const LIMIT_WAITS = `SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', '60s', true)`;
 const LOCK = `SELECT pg_advisory_xact_lock(hashtext('${TABLE}'), hashtext($1)), txid_current()::text AS id`;
+
+/** Takes the store, then each key and its record. In an array, all of a record's quotes would have to be escaped. */
+function upsert(count: number): string {
+	const rows = Array.from({ length: count }, (_, row) => `($1, $${2 * row + 2}, $${2 * row + 3})`);
+	return `
+		INSERT INTO ${TABLE} (store, key, record) VALUES ${rows.join()}
+		ON CONFLICT (store, key) DO UPDATE SET record = excluded.record, updated_at = now()`;
+}
 
 const ignore = (): void => {};
 
@@ -158,7 +163,10 @@ export class PostgresStore implements HistoryStore {
 			[...records.keys()].filter((key) => (records.get(key) === null) === deleted);
 		for (const keys of batches(keysOf(false))) {
 			await pauseIfBusy();
-			await client.query(UPSERT, [this.storeId, keys, keys.map((key) => records.get(key))]);
+			await client.query(upsert(keys.length), [
+				this.storeId,
+				...keys.flatMap((key) => [key, records.get(key)]),
+			]);
 		}
 		for (const keys of batches(keysOf(true))) await client.query(DELETE, [this.storeId, keys]);
 		return new Map();
