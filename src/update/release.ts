@@ -139,8 +139,8 @@ export function release(selection: Selection, context: ReleaseContext): Release 
 	if (options.onlyNewItems && held.length + plan.record.held.length > 0) result.held = held;
 	for (const [item, { arrival, copies, stories }] of newcomers) {
 		if (stories.length === 0 || unwanted.has(item)) continue;
-		const rows = [arrival, ...copies].flatMap(({ passedBy }) => passedBy);
-		result.stories.push(...(context.rowsDiffer ? toldTo(stories, rows) : stories));
+		const rows = context.rowsDiffer && [arrival, ...copies].flatMap(({ passedBy }) => passedBy);
+		result.stories.push(...(rows ? toldTo(stories, rows) : stories));
 	}
 	return result;
 }

@@ -87,8 +87,8 @@ function admit(plan: Plan, told: Stories<[HeldItem, Newcomer]>, context: SelectC
 		const passedBy = rowsNotTold(knownStories, arrival, feedId, now);
 		return passedBy.length > 0 ? { ...arrival, passedBy } : [];
 	};
-	const untold =
-		options.onlyNewItems && options.dedupeAcrossFeeds ? plan.arrivals.flatMap(ifUntold) : plan.arrivals;
+	const mayBeTold = options.onlyNewItems && options.dedupeAcrossFeeds && !knownStories.isEmpty;
+	const untold = mayBeTold ? plan.arrivals.flatMap(ifUntold) : plan.arrivals;
 	const { taken, unwanted, over, cap, turnedAway } = capIntake(untold, plan);
 	addSkipped(selection.skipped, {
 		duplicate: plan.arrivals.length - untold.length,

@@ -45,6 +45,10 @@ const areNear = (a: number, b: number): boolean => !a || !b || Math.abs(a - b) <
 export class Stories<Carrier> {
 	private readonly byHash = new Map<number, [Story, Carrier]>();
 
+	get isEmpty(): boolean {
+		return this.byHash.size === 0;
+	}
+
 	add(stories: Story[], carrier: Carrier): this {
 		for (const story of stories) this.byHash.set(story.hash, [story, carrier]);
 		return this;

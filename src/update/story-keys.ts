@@ -43,6 +43,8 @@ function linkKey(url: URL): string | null {
 
 /** "C", "C++" and "C#" are three words. */
 const TITLE_WORD = new RegExp(`[${UNSPACED}]|${WORD_CHARACTER}+(?:\\+\\+?|#)?`, 'gv');
+/** "U.S." is "US", and "won't" is "wont". The mark comes first, since looking behind every letter is slow. */
+const MARK_IN_WORD = /'(?<=\p{L}')(?=\p{L})|\.(?<=(?<!\p{L})\p{L}\.)(?=\p{L}(?!\p{L}))/gu;
 /** How much of a word one character is, in scripts that don't part their words. */
 const WORD_SHARES: [script: RegExp, share: number][] = [
 	[/^\p{sc=Han}/u, 1 / 2],
@@ -62,14 +64,13 @@ const OUTLET_WORD =
 	/\b(?:news|times|post|journal|herald|tribune|gazette|chronicle|observer|guardian|telegraph|daily|magazine|press|wire|newswire|blog|radio|zeitung|reuters|bloomberg|ap|afp|dpa|bbc|cnn|cnbc|npr)\b|新聞|新闻|ニュース|日报|뉴스/i;
 
 function wordsIn(text: string): string[] {
-	// "U.S." is "US", and "won't" is "wont".
-	const joined = fold(text).replace(/(?<=\p{L})'(?=\p{L})|(?<=(?<!\p{L})\p{L})\.(?=\p{L}(?!\p{L}))/gu, '');
-	return joined.match(TITLE_WORD) ?? [];
+	return fold(text).replace(MARK_IN_WORD, '').match(TITLE_WORD) ?? [];
 }
 
 function isLongEnough(words: string[]): boolean {
 	const share = (word: string): number => WORD_SHARES.find(([script]) => script.test(word))?.[1] ?? 1;
-	return words.length >= MIN_WORDS * 4 || words.reduce((count, word) => count + share(word), 0) >= MIN_WORDS;
+	let count = 0;
+	return words.some((word) => (count += share(word)) >= MIN_WORDS);
 }
 
 interface Origin {

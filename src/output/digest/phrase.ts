@@ -24,6 +24,9 @@ const CUTS_IN_PROSE = new RegExp(
 	'iu',
 );
 
+/** Every cut is beside one of these, and they are much quicker to look for. */
+const MAY_BE_CUT = /[@#:/$]|\.\S|www\./i;
+
 /** Puts text on one line, without the characters that reorder their neighbours, and cuts it to length. */
 export function oneLine(text: string | null, maxLength: number): string {
 	const visible = (text ?? '').replace(BIDI_CONTROLS_AND_LONE_SURROGATES, '').replace(/\p{Cc}/gu, ' ');
@@ -31,10 +34,10 @@ export function oneLine(text: string | null, maxLength: number): string {
 }
 
 export function prose(line: string): Phrase {
-	return line.split(CUTS_IN_PROSE);
+	return MAY_BE_CUT.test(line) ? line.split(CUTS_IN_PROSE) : [line];
 }
 
 /** No app makes a link inside a link, so a label keeps names such as "Node.js" whole and searchable. */
 export function linkLabel(line: string): Phrase {
-	return line.split(CUTS_IN_LABEL);
+	return MAY_BE_CUT.test(line) ? line.split(CUTS_IN_LABEL) : [line];
 }
