@@ -1,4 +1,5 @@
 import { Failure } from '../model/failure';
+import { byteView } from '../text/byte-view';
 
 interface Platform {
 	name: string;
@@ -102,7 +103,7 @@ export function channelPageUrl(url: URL): string | undefined {
 }
 
 export function channelFeedUrl(page: Buffer, pageUrl: string): string {
-	const html = page.toString('latin1');
+	const html = byteView(page);
 	for (const pattern of CHANNEL_IDS) {
 		const feedUrl = youTubeFeed(new URL(pageUrl), 'channel_id', pattern.exec(html)?.[1]);
 		if (feedUrl) return feedUrl;
