@@ -143,11 +143,12 @@ export function findByline(
 	{ head, foot, rest }: Surroundings,
 	{ siteName, hostname }: { siteName: string | null; hostname: string },
 ): string | null {
-	const isAmong = (names: Maybe[], name: string): boolean => names.map(lettersOf).includes(lettersOf(name));
+	const publishers = [siteName, linked.siteName].map(lettersOf);
+	const hostLabels = hostname.split('.').map(lettersOf);
 	const isPublisher = (name: string): boolean =>
 		ORGANISATION.test(name) ||
-		(isAmong([siteName, linked.siteName], name) && !(linked.isPersonalSite && isFullName(name))) ||
-		(isAmong(hostname.split('.'), name) && !isFullName(name));
+		(publishers.includes(lettersOf(name)) && !(linked.isPersonalSite && isFullName(name))) ||
+		(hostLabels.includes(lettersOf(name)) && !isFullName(name));
 	const readDeclared = (text: Maybe): string[] => {
 		const name = text && ifName(text.replace(/^(?:(?:written |posted )?by|von)\b:? */i, ''));
 		return name && !isPublisher(name) ? [name] : [];
