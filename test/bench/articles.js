@@ -8,8 +8,8 @@ const { TestNode } = require('../../scripts/lib/n8n-engine');
 const { SHARED } = require('./inputs');
 const { compare, report, reportRatio } = require('./measure');
 
-/** Ours goes through the node, with HTTP and sanitising; Readability gets each page as a string. */
-async function extraction(publishers) {
+/** Serves the real pages and a feed of them. Gives them, and the parameters of a node that fetches them all. */
+async function hostArticles(publishers) {
 	if (!existsSync(join(SHARED, 'articles')))
 		return console.log('Article extraction: skipped, since the public pages are not beside the checkout.');
 	const pages = loadArticles();
@@ -21,7 +21,14 @@ async function extraction(publishers) {
 		feeds: [rss(posts(1, pages.length, (number) => ({ link: links[pages.length - number] })))],
 	});
 	const options = { hostDelayMs: 0, maxArticlesPerSource: 100, allowPrivateHosts: links.join() };
-	const node = new TestNode('feedWatch', { feedUrls, fetchArticles: true, options });
+	return { pages, parameters: { feedUrls, fetchArticles: true, options } };
+}
+
+/** Ours goes through the node, with HTTP and sanitising; Readability gets each page as a string. */
+async function extraction(publishers) {
+	const { pages, parameters } = (await hostArticles(publishers)) ?? {};
+	if (!pages) return;
+	const node = new TestNode('feedWatch', parameters);
 	const texts = {};
 	const readability = ({ html, url }) =>
 		new Readability(new JSDOM(html, { url, virtualConsole: new VirtualConsole() }).window.document).parse();
@@ -44,4 +51,4 @@ async function extraction(publishers) {
 	);
 }
 
-module.exports = { extraction };
+module.exports = { extraction, hostArticles };

@@ -39,6 +39,18 @@ const FEATURES = {
 const TYPES = { action: 'feedWatch', trigger: 'feedWatchTrigger', tool: 'feedWatchTool' };
 const SIZES = { small: { feeds: 2, items: 10 }, large: { feeds: 40, items: 50 } };
 
+/** Gives the URLs of `feeds` feeds, each with `items` posts of its own that link to pages on its host. */
+async function hostBlogs(publishers, feeds, items) {
+	const urls = await publishers.start({
+		feeds: Array(feeds).fill(''),
+		page: articlePage('A harbour story'),
+	});
+	await publishers.publish(
+		urls.map((url, index) => [url, fullFeed(items, items * (index + 1), new URL(url).origin)]),
+	);
+	return urls;
+}
+
 /** A first read that outputs every item, so each feature does all of its work. */
 async function features(publishers) {
 	const postgres = await startPostgres();
@@ -47,13 +59,7 @@ async function features(publishers) {
 	let heading = 'CPU ms (x the baseline)'.padEnd(32);
 	try {
 		for (const [size, { feeds, items }] of Object.entries(SIZES)) {
-			const urls = await publishers.start({
-				feeds: Array(feeds).fill(''),
-				page: articlePage('A harbour story'),
-			});
-			await publishers.publish(
-				urls.map((url, index) => [url, fullFeed(items, items * (index + 1), new URL(url).origin)]),
-			);
+			const urls = await hostBlogs(publishers, feeds, items);
 			const pages = urls.map((url) =>
 				articlePage('A home page', `<link rel="alternate" type="application/rss+xml" href="${url}">`),
 			);
@@ -125,4 +131,4 @@ async function features(publishers) {
 	console.log(['', heading, ...Object.values(lines)].join('\n'));
 }
 
-module.exports = { FEATURES, features, SIZES, TYPES };
+module.exports = { FEATURES, features, hostBlogs, SIZES, TYPES };

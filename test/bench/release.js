@@ -1,14 +1,14 @@
-// The work that the last release's benchmarks timed, done by that release and by this checkout in turn.
+// The reads, polls and features that the last release benchmarked, done by it and by this checkout in turn.
 const assert = require('node:assert/strict');
 const { rmSync } = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { loadArticles } = require('../shared/article-score');
-const { articlePage, opml, posts, rss } = require('../support/feeds');
+const { opml, posts, rss } = require('../support/feeds');
 const { buildRelease } = require('../support/release');
 const { startPostgres } = require('../support/services');
+const { hostArticles } = require('./articles');
 const { startBuild } = require('./build-process');
-const { FEATURES, SIZES, TYPES } = require('./features');
-const { fullFeed, pollInputs, realFeeds, withNewItem } = require('./inputs');
+const { FEATURES, hostBlogs, SIZES, TYPES } = require('./features');
+const { fullFeed, pollInputs, withNewItem } = require('./inputs');
 const { compare, report, round } = require('./measure');
 const { fullReadInputs } = require('./reading');
 
@@ -57,15 +57,9 @@ async function polls(publishers, time) {
 }
 
 async function extraction(publishers, time) {
-	if (!realFeeds()) return;
-	const pages = loadArticles().map(({ html }) => html);
-	const links = await publishers.start({ feeds: pages, contentType: 'text/html; charset=utf-8' });
-	const urls = await publishers.start({
-		feeds: [rss(posts(1, links.length, (number) => ({ link: links[number - 1] })))],
-	});
-	const options = { maxArticlesPerSource: 100, allowPrivateHosts: links.join() };
-	const job = jobOn(urls, { fetchArticles: true, options });
-	await time({ [`Article extraction, ${pages.length} real pages`]: job }, { rounds: 7 });
+	const { pages, parameters } = (await hostArticles(publishers)) ?? {};
+	if (pages)
+		await time({ [`Article extraction, ${pages.length} real pages`]: { parameters } }, { rounds: 7 });
 }
 
 async function manyHosts(publishers, time) {
@@ -98,13 +92,7 @@ async function scale(publishers, time, settings) {
 
 async function features(publishers, time, settings) {
 	for (const [size, { feeds, items }] of Object.entries(SIZES)) {
-		const urls = await publishers.start({
-			feeds: Array(feeds).fill(''),
-			page: articlePage('A harbour story'),
-		});
-		await publishers.publish(
-			urls.map((url, index) => [url, fullFeed(items, items * (index + 1), new URL(url).origin)]),
-		);
+		const urls = await hostBlogs(publishers, feeds, items);
 		const list = await publishers.start({ feeds: [opml(urls)] });
 		const common = { firstRun: 'all', maxItemsPerFeed: 100, allowPrivateHosts: [...list, ...urls].join() };
 		for (const [kind, type] of Object.entries(TYPES)) {
