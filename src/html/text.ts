@@ -55,6 +55,7 @@ export class LineWriter implements HtmlVisitor {
 	}
 
 	text(source: string): void {
+		// A line break between two tags is the commonest text, and needs no pattern.
 		this.add(source === '\n' ? ' ' : withSingleSpaces(decode(source)));
 	}
 
@@ -67,7 +68,8 @@ export class LineWriter implements HtmlVisitor {
 		if (kept === '') return;
 		this.line += kept;
 		this.takesSpace = !kept.endsWith(' ');
-		this.done = this.line.length > this.limit + ' '.length;
+		// Its last character may be a space, which doesn't count.
+		this.done = this.line.length > this.limit + 1;
 	}
 }
 

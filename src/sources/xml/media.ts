@@ -129,10 +129,10 @@ export function findMedia(
 ): Pick<FeedItem, 'enclosures' | 'imageUrl' | 'media'> {
 	const contents = mediaElements(item, 'media:content');
 	const declared = declaredEnclosures(item, atomLinks);
-	// Media RSS mostly repeats the enclosure or adds pictures, so it counts only where it is the media.
-	const isEnough = declared.length > 0 || contents.length === 0;
 	return {
-		enclosures: isEnough ? declared : distinctEnclosures(contents.filter(isPlayable).map(contentEnclosure)),
+		// Media RSS mostly repeats the enclosure or adds pictures, so it counts only where it is the media.
+		enclosures:
+			declared.length > 0 ? declared : distinctEnclosures(contents.filter(isPlayable).map(contentEnclosure)),
 		imageUrl: findImage(item, contents, declared),
 		media: findDetails(item, contents, link),
 	};

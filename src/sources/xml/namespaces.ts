@@ -34,7 +34,7 @@ const PREFIXES: [RegExp, string][] = [
 	[/^prismstandard\.org\/namespaces\/.*basic/, 'prism'],
 ];
 
-/** All of them at once, each as a group. */
+/** All of them at once, each as a group, so none may have a capturing group of its own. */
 const KNOWN_URI = new RegExp(PREFIXES.map(([pattern]) => `(${pattern.source})`).join('|'));
 const FOREIGN = '?';
 
